@@ -1,0 +1,34 @@
+"""Is a noun phrase the sum of its parts? "bus stop" scores near 1, "couch potato" near 0."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from sumparts.errors import DataError, SumpartsError, UsageError
+
+if TYPE_CHECKING:
+    from sumparts.evaluation.report import evaluate
+    from sumparts.model.building import build
+    from sumparts.model.model import Model, load
+    from sumparts.model.training import fit
+
+__version__ = "0.1.0"
+__all__ = ["DataError", "Model", "SumpartsError", "UsageError", "build", "evaluate", "fit", "load"]
+
+# Imported on first use, so that scoring never waits for Numba or SciPy.
+_HOMES = {
+    "Model": "model.model",
+    "load": "model.model",
+    "build": "model.building",
+    "fit": "model.training",
+    "evaluate": "evaluation.report",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sumparts' has no attribute {name!r}")
+    return getattr(import_module(f"sumparts.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

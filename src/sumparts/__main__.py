@@ -1,0 +1,3 @@
+from sumparts.cli import main
+
+main()

@@ -1,0 +1,59 @@
+"""The command line: a thin layer over the API. Each command imports only what it runs."""
+
+import logging
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from sumparts import __version__
+from sumparts.cli import building, rating, scoring
+from sumparts.errors import SumpartsError, UsageError
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (
+    scoring.score,
+    scoring.explain,
+    building.build,
+    rating.evaluate,
+    rating.fit,
+    building.candidates,
+    building.hypernyms,
+    building.embed,
+):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"sumparts {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    """Tell how literal a noun phrase is, from 0 (idiomatic) to 1.
+
+    Example: sumparts score "couch potato" "bus stop"
+    """
+
+
+def main() -> None:
+    logging.basicConfig(format="sumparts: %(message)s")
+    logging.getLogger("sumparts").setLevel(logging.INFO)
+    # Unwinding removes a half-written model, which the default action would leave behind.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="sumparts")
+    except SumpartsError as error:
+        print(f"sumparts: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except MemoryError:
+        sys.exit("sumparts: out of memory; lower --dim or raise --min-count")
+    except OSError as error:
+        sys.exit(f"sumparts: {error}")

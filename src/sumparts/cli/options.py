@@ -1,0 +1,59 @@
+"""Options that several commands share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from sumparts.errors import UsageError
+from sumparts.records import Format, Method
+
+CorpusArgument = Annotated[
+    list[str],
+    Argument(
+        metavar="CORPUS...",
+        help="Files or folders of text, JSONL or CoNLL-U, maybe compressed; - is standard input.",
+    ),
+]
+RatingsArgument = Annotated[
+    str, Argument(help="A table with phrase and score (or rating) columns.")
+]
+FormatOption = Annotated[
+    Format | None, Option("--format", help="Default: by the suffix of -o, or else table.")
+]
+Output = Annotated[
+    Path | None, Option("-o", "--output", help="Write here, not to standard output.")
+]
+ModelOutput = Annotated[Path, Option("-o", "--output", help="The model folder to write.")]
+ModelOption = Annotated[
+    Path | None, Option("--model", help="A model folder; default: the bundled one.")
+]
+MethodOption = Annotated[Method, Option(help="default, unsupervised, or a measure of the papers.")]
+Lang = Annotated[str, Option(help="Language code.")]
+Threads = Annotated[int | None, Option(help="Default: every core.")]
+Seed = Annotated[int, Option(help="The same seed on one thread gives the same result.")]
+Encoding = Annotated[
+    str | None, Option(help="Of the input files; default: UTF-8, or by their BOM.")
+]
+Column = Annotated[str | None, Option(help="The column that holds the ratings.")]
+HigherIs = Annotated[
+    Literal["compositional", "idiomatic"] | None,
+    Option(help="What a high rating means; default: the higher_is column, or compositional."),
+]
+Dim = Annotated[int | None, Option(help="Dimensions of the vectors.")]
+Epochs = Annotated[int | None, Option(help="Passes over the input.")]
+Negative = Annotated[int | None, Option(help="Negative samples for each example.")]
+Window = Annotated[int | None, Option(help="Context words on each side.")]
+MinCount = Annotated[int | None, Option(help="The fewest uses for which a word gets a vector.")]
+Sample = Annotated[float | None, Option(help="Subsampling threshold; 0 turns it off.")]
+
+
+def protect_inputs(output: Path | None, inputs: Iterable[str | Path | None]) -> None:
+    """Refuse an output that is an input, holds one, or would replace a file in an input folder."""
+    if output is None or not output.exists():
+        return
+    written = output.resolve()
+    for source in (Path(name).resolve() for name in inputs if name and name != "-"):
+        if source.is_relative_to(written) or (written.is_file() and written.is_relative_to(source)):
+            raise UsageError(f"-o {output} would overwrite an input; choose another place")

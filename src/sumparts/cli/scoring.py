@@ -1,0 +1,145 @@
+"""`score` and `explain`."""
+
+import json
+import textwrap
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Argument, Option
+
+import sumparts
+from sumparts.cli import options
+from sumparts.errors import UsageError
+from sumparts.records import Explanation
+
+_TABLE_FIELDS = [
+    "phrase",
+    "score",
+    "low",
+    "high",
+    "modifier",
+    "modifier_score",
+    "head",
+    "head_score",
+    "basis",
+]
+
+
+def score(
+    phrases: Annotated[list[str] | None, Argument(metavar="[PHRASE]...")] = None,
+    file: Annotated[
+        str | None,
+        Option(
+            "-i", "--input", help="A list, or a table with a phrase and perhaps a sentence column."
+        ),
+    ] = None,
+    lang: options.Lang = "en",
+    model: options.ModelOption = None,
+    method: options.MethodOption = "default",
+    form: options.FormatOption = None,
+    output: options.Output = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Score phrases from 0 (idiomatic) to 1 (literal).
+
+    Example: sumparts score "couch potato" "bus stop"
+    """
+    from sumparts.formats.phrases import read_phrases
+    from sumparts.formats.records import choose_format, write_records
+
+    if bool(phrases) == bool(file):
+        raise UsageError("give either phrases or a file with -i")
+    options.protect_inputs(output, [file, model])
+    scorer, form = sumparts.load(model or lang), choose_format(form, output)
+    if file is None:
+        scores, extra = scorer.score_many(phrases or [], method), []
+    else:
+        table = read_phrases(file, encoding)
+        scores = scorer.score_many(
+            table.cells["phrase"], method, sentences=table.column("sentence")
+        )
+        extra = table.cells.get_columns()[1:]
+    if form == "table":
+        fields = [
+            *_TABLE_FIELDS,
+            *(["triple"] if method in ("paper", "poincare") else []),
+            "reason",
+        ]
+        scores = scores.select(
+            name for name in fields if scores[name].count() or name in fields[:2]
+        )
+    taken = {*scores.columns, *(column.name for column in extra)}
+    for column in extra:
+        name = column.name
+        if name in scores.columns or name.startswith("signals."):
+            while name in taken:
+                name = f"input_{name}"
+        taken.add(name)
+        scores = scores.with_columns(column.alias(name))
+    write_records(scores, form, output)
+
+
+def explain(
+    phrase: str,
+    lang: options.Lang = "en",
+    model: options.ModelOption = None,
+    examples: Annotated[int, Option(help="Sentences to show, if the model has its corpus.")] = 3,
+    form: options.FormatOption = None,
+    output: options.Output = None,
+) -> None:
+    """Show the evidence behind a phrase's score.
+
+    Example: sumparts explain "couch potato"
+    """
+    import polars as pl
+
+    from sumparts.formats.records import choose_format, write_records, write_text
+
+    options.protect_inputs(output, [model])
+    explanation = sumparts.load(model or lang).explain(phrase, examples=examples)
+    form = choose_format(form, output)
+    if form == "table":
+        write_text(_describe(explanation), output)
+    elif form in ("json", "jsonl"):
+        fields = asdict(explanation)
+        write_text(
+            json.dumps({**fields.pop("result"), **fields}, ensure_ascii=False) + "\n", output
+        )
+    else:
+        effects = [("baseline", explanation.baseline)]
+        effects += [(part.evidence, part.effect) for part in explanation.contributions]
+        write_records(
+            pl.DataFrame(effects, schema=["evidence", "effect"], orient="row"), form, output
+        )
+
+
+def _describe(explanation: Explanation) -> str:
+    result = explanation.result
+    if result.score is None:
+        return f"{result.phrase}: no score ({result.reason})\n"
+    bounds = "" if result.low is None else f" (80% interval {result.low:.2f} to {result.high:.2f})"
+    lines = [
+        f"{result.phrase}: {result.score:.2f}{bounds}",
+        f"  modifier {result.modifier}: {result.modifier_score:.2f}",
+        f"  head {result.head}: {result.head_score:.2f}",
+        "",
+        f"From {explanation.baseline:.2f} with no evidence:",
+    ]
+    for part in explanation.contributions:
+        values = [
+            f"{name} {value:.2f}" for name, value in part.signals.items() if value is not None
+        ]
+        lines.append(f"  {part.effect:+.2f}  {part.evidence:<13} {', '.join(values[:3])}".rstrip())
+    width = max(len(term.text) for term in explanation.terms)
+    for title in ("neighbours", "hypernyms"):
+        lines += ["", title.capitalize()]
+        lines += [
+            f"  {t.text:<{width}}  {', '.join(getattr(t, title)) or '-'}" for t in explanation.terms
+        ]
+    if explanation.examples:
+        lines += ["", "Examples"]
+        lines += [
+            textwrap.fill(text, 100, initial_indent="  - ", subsequent_indent="    ")
+            for text in explanation.examples
+        ]
+    return "\n".join(lines) + "\n"

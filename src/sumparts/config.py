@@ -1,0 +1,144 @@
+"""Settings and presets. A wrong value is reported under the name of its command-line option."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from sumparts.errors import UsageError
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Preset = Literal["default", "paper"]
+Architecture = Literal["cbow", "skipgram"]
+Settings = TypeVar("Settings", bound="DataclassInstance")
+MAX_DIMENSION = 10_000
+_TOKENS_PER_JOINED_USE = 4_000_000
+
+
+def check_range(option: str, value: float, low: float, high: float = math.inf) -> None:
+    if not (low <= value <= high and math.isfinite(value)):
+        allowed = f"of at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+        raise UsageError(f"--{option} {value} is out of range; give a value {allowed}")
+
+
+def override(settings: Settings, **changes: Any) -> Settings:
+    """The settings with every change that is not None."""
+    return replace(
+        settings, **{name: value for name, value in changes.items() if value is not None}
+    )
+
+
+@dataclass(frozen=True)
+class Word2VecSettings:
+    architecture: Architecture = "cbow"
+    dim: int = 100
+    epochs: int = 5
+    negative: int = 5
+    window: int = 5
+    min_count: int = 5
+    sample: float = 1e-4
+    """Words more frequent than this share are randomly thinned; 0 keeps them all."""
+    rate: float = 0.05
+
+    def __post_init__(self) -> None:
+        if self.architecture not in ("cbow", "skipgram"):
+            raise UsageError(f"--embedding {self.architecture} is unknown; use cbow or skipgram")
+        check_range("dim", self.dim, 1, MAX_DIMENSION)
+        check_range("epochs", self.epochs, 1)
+        check_range("negative", self.negative, 1, 1000)
+        check_range("window", self.window, 1, 1000)
+        check_range("min-count", self.min_count, 1)
+        check_range("sample", self.sample, 0, 1)
+        check_range("rate", self.rate, 1e-9, 1)
+
+
+@dataclass(frozen=True)
+class PoincareSettings:
+    """The defaults are Jana et al.'s; they state no number of epochs."""
+
+    dim: int = 50
+    epochs: int = 50
+    negative: int = 2
+    rate: float = 0.1
+    l2: float = 1.0
+    burn_in: int = 10
+    """Epochs at a tenth of the rate, before the others."""
+
+    def __post_init__(self) -> None:
+        check_range("dim", self.dim, 1, MAX_DIMENSION)
+        check_range("epochs", self.epochs, 1)
+        check_range("negative", self.negative, 1, 1000)
+        check_range("rate", self.rate, 1e-9, 100)
+        check_range("l2", self.l2, 0, 1000)
+        check_range("burn-in", self.burn_in, 0)
+
+
+@dataclass(frozen=True)
+class PairSettings:
+    """Which hypernym pairs train the Poincare embedding."""
+
+    min_count: int = 2
+    top_k: int = 5
+    top_percent: float = 10.0
+    drop_percent: float = 1.0
+    top_pairs: int | None = None
+    """A number of background pairs to take in place of `top_percent`, for small corpora."""
+
+    def __post_init__(self) -> None:
+        check_range("min-pair-count", self.min_count, 1)
+        check_range("top-k", self.top_k, 1, 30)
+        check_range("top-percent", self.top_percent, 0, 100)
+        check_range("drop-percent", self.drop_percent, 0, 100)
+        check_range("top-pairs", self.top_pairs or 0, 0)
+
+
+@dataclass(frozen=True)
+class BuildSettings:
+    preset: Preset = "default"
+    """"paper" also selects the literal readings of phrase joining, Eq. 6 and the fallback."""
+    min_phrase_count: int = 3
+    min_join_count: int | None = None
+    """The fewest uses for which a mined phrase gets a vector; see `join_count`."""
+    alpha: float = 0.4
+    standalone: bool = False
+    """Use nothing of the bundled model. This needs a large corpus, and ratings to `fit`."""
+    max_words: int | None = None
+    """For a standalone model, the most words to keep."""
+    vectors: Word2VecSettings = Word2VecSettings(dim=128, epochs=6, window=15, sample=1e-5)
+    pairs: PairSettings = PairSettings()
+    poincare: PoincareSettings = PoincareSettings()
+
+    def __post_init__(self) -> None:
+        check_range("min-phrase-count", self.min_phrase_count, 1)
+        check_range("min-join-count", 1 if self.min_join_count is None else self.min_join_count, 1)
+        check_range("alpha", self.alpha, 0, 1)
+
+    def join_count(self, tokens: int) -> int:
+        """Joining a phrase takes contexts from its words, and a rare phrase's vector is mostly
+        noise. So by default the floor rises with the corpus."""
+        return self.min_join_count or max(
+            self.min_phrase_count, min(tokens // _TOKENS_PER_JOINED_USE, 100)
+        )
+
+
+# For reconstructing a hierarchy. The paper's L2 term crowds all hypernyms into the centre.
+TAXONOMY = PoincareSettings(epochs=300, negative=20, rate=0.3, l2=0, burn_in=20)
+
+PRESETS: Mapping[str, BuildSettings] = {
+    "default": BuildSettings(),
+    "paper": BuildSettings(
+        preset="paper",
+        min_phrase_count=5,
+        min_join_count=5,
+        vectors=Word2VecSettings(dim=750, epochs=15, negative=25, sample=1e-6, rate=0.025),
+        pairs=PairSettings(min_count=1),
+    ),
+}
+
+
+def preset_settings(name: str) -> BuildSettings:
+    if name not in PRESETS:
+        raise UsageError(f"--preset {name} is unknown; use {' or '.join(PRESETS)}")
+    return PRESETS[name]

@@ -1,0 +1,1 @@
+"""A corpus as shards of token ids: written once, read by every later stage."""

@@ -1,0 +1,52 @@
+"""A shard seen as words: hyphens and underscores between words count as spaces."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from sumparts.arrays import Flags, Integers
+from sumparts.languages.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class Words:
+    tokens: Tokens
+    positions: Integers
+    """The token that each word is."""
+    glued: Flags
+    """Whether a hyphen ties the word to the one before it; one longer than `positions`."""
+    opens_sentence: Flags
+    """Also one longer than `positions`: the end counts as an opening."""
+
+    @classmethod
+    def of(cls, tokens: Tokens) -> "Words":
+        attached = tokens.where(pl.col("space") == "")
+        joiner = tokens.where(pl.col("form").is_in(["-", "‐", "‑", "_"])) & attached
+        is_word = tokens.where(pl.col("key") != "")
+        joiner[1:-1] &= is_word[:-2] & is_word[2:] & attached[2:]
+        joiner[:1] = joiner[-1:] = False
+        opens = np.zeros(len(joiner) + 1, bool)
+        opens[tokens.sentence_bounds] = True
+        kept = np.flatnonzero(np.append(~joiner, True))
+        return cls(tokens, kept[:-1], np.append(False, joiner)[kept], opens[kept])
+
+    def lookup(self, keys: pl.Series) -> Integers:
+        """Each word's position in `keys`, or -1."""
+        return find_keys(self.tokens.types["key"], keys)[self.tokens.ids[self.positions]]
+
+    def stand_alone(self, starts: Integers, ends: Integers) -> Flags:
+        """Whether each span is whole: "profit group" is not, in "non-profit group"."""
+        return ~(self.glued[starts] | self.glued[ends])
+
+    def sentence_of(self, words: Integers) -> Integers:
+        return np.searchsorted(self.tokens.sentence_starts, self.positions[words], "right") - 1
+
+
+def find_keys(wanted: pl.Series, keys: pl.Series) -> Integers:
+    """The position in `keys`, which are distinct, of each wanted key, or -1."""
+    rows = keys.to_frame("key").with_row_index("row")
+    if 20 * len(wanted) < len(keys):  # Scanning many keys is cheaper than hashing them.
+        rows = rows.filter(pl.col("key").is_in(wanted.implode()))
+    found = wanted.to_frame("key").join(rows, on="key", how="left", maintain_order="left")
+    return found["row"].cast(pl.Int32).fill_null(-1).to_numpy(writable=True)

@@ -1,0 +1,1 @@
+"""Trainers of Euclidean and hyperbolic vectors."""

@@ -1,0 +1,35 @@
+"""Writing beside the target and renaming into place, so that a failure leaves nothing half-done."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sumparts.errors import DataError
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Yield a path at which to write a file or folder; on success it becomes `target`."""
+    if target.exists() and not (target.is_file() or target.is_dir()):
+        yield target  # A device or a pipe, such as /dev/stdout.
+        return
+    final = target.resolve()
+    try:
+        final.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=f".{final.name}.", dir=final.parent) as scratch:
+            draft, previous = Path(scratch, final.name), Path(scratch, f"{final.name}.previous")
+            yield draft
+            try:
+                if draft.is_dir() and final.is_dir():
+                    final.rename(previous)
+                draft.replace(final)
+            except BaseException:
+                if previous.exists() and not final.exists():
+                    previous.rename(final)
+                raise
+    except OSError as error:
+        raise DataError(
+            f"{target}: cannot write ({error.strerror or error}); free some space or choose "
+            "another place"
+        ) from error

@@ -1,0 +1,133 @@
+"""Opening a file or standard input as text, whatever it is compressed with."""
+
+import codecs
+import io
+import json
+import logging
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import BinaryIO
+
+from sumparts.errors import DataError, UsageError
+from sumparts.progress import Advance
+
+Source = str | os.PathLike[str]
+Sources = Source | Sequence[Source]
+STANDARD_INPUT = "-"
+_COMPRESSION_SUFFIXES = {".gz", ".bz2", ".xz", ".zst"}
+_CHUNK_BYTES = 1 << 20
+
+log = logging.getLogger(__name__)
+
+
+def source_list(sources: Sources) -> list[Source]:
+    return [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+
+
+def source_name(source: Source) -> str:
+    return "standard input" if source == STANDARD_INPUT else os.fspath(source)
+
+
+def format_suffix(source: Source) -> str:
+    """The suffix that tells the format: ".tsv" for "pairs.TSV.gz"."""
+    path = Path(os.fspath(source).lower())
+    return (path.with_suffix("") if path.suffix in _COMPRESSION_SUFFIXES else path).suffix
+
+
+def read_bytes(source: Source, advance: Advance | None = None) -> Iterator[bytes]:
+    """Decompressed chunks. `advance` is told how many stored bytes each one took."""
+    from xopen import xopen
+
+    name = source_name(source)
+    opened: AbstractContextManager[BinaryIO]
+    try:
+        if source == STANDARD_INPUT:
+            opened = nullcontext(sys.stdin.buffer)
+        else:
+            opened = Path(name).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise DataError(f"{name}: {error.strerror}; check the path") from error
+    with opened as stored:
+        reported = 0
+        try:
+            stream = xopen(stored, "rb", threads=0)
+            while chunk := stream.read(_CHUNK_BYTES):
+                if advance:
+                    position = stored.tell() if stored.seekable() else reported + len(chunk)
+                    advance(position - reported)
+                    reported = position
+                yield chunk
+        # Each decompressor has an error class of its own, with no common base.
+        except Exception as error:
+            raise DataError(
+                f"{name}: the file is truncated or damaged ({error}); copy or download it again"
+            ) from error
+
+
+def read_text(
+    source: Source,
+    encoding: str | None = None,
+    *,
+    repair: bool = False,
+    advance: Advance | None = None,
+) -> Iterator[str]:
+    """Chunks of text with "\\n" line ends. A byte-order mark outranks `encoding`.
+
+    Bytes that do not decode are an error. With `repair` they become U+FFFD and are reported,
+    so that one stray byte does not stop the reading of a large corpus.
+    """
+    import webencodings
+
+    name, encoding = source_name(source), encoding or "utf-8"
+    try:
+        b"".decode(encoding), "".encode(encoding)
+        fallback = webencodings.Encoding(encoding, codecs.lookup(encoding))
+    except LookupError as error:
+        raise UsageError(f"--encoding {encoding} is unknown; try utf-8 or cp1252") from error
+    chunks, _ = webencodings.iter_decode(read_bytes(source, advance), fallback, "replace")
+    remedy = "save it as UTF-8, or name its encoding with --encoding (for example cp1252)"
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    line, damaged = 1, []
+    for chunk in map(newlines.decode, chunks):
+        if "\ufffd" in chunk:
+            damaged += [n for n, text in enumerate(chunk.split("\n"), line) if "\ufffd" in text]
+            if not repair:
+                raise DataError(f"{name}, line {damaged[0]}: not valid {encoding}; {remedy}")
+        line += chunk.count("\n")
+        yield chunk
+    if damaged:
+        log.warning(
+            f"{name}: {len(set(damaged)):,} line(s) hold bytes that are not valid {encoding}, "
+            f"first line {damaged[0]}; if the file has another encoding, name it with --encoding"
+        )
+
+
+def split_lines(chunks: Iterable[str]) -> Iterator[str]:
+    """Lines without their ends. Only "\\n" ends one: U+2028 and its kin can be data."""
+    unfinished: list[str] = []
+    for chunk in chunks:
+        first, *others = chunk.split("\n")
+        unfinished.append(first)
+        if others:
+            yield "".join(unfinished)
+            yield from others[:-1]
+            unfinished = [others[-1]]
+    if last := "".join(unfinished):
+        yield last
+
+
+def read_json_lines(lines: Iterable[str], name: str) -> Iterator[tuple[int, dict[str, object]]]:
+    """Each line's number and object."""
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise DataError(f"{name}, line {number}: not a JSON object; write one on each line")
+        yield number, record

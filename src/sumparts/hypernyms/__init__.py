@@ -1,0 +1,1 @@
+"""Hyponym-hypernym pairs: finding, weighting and selecting them."""

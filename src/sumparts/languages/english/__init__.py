@@ -1,0 +1,41 @@
+"""English. Everything but `annotate` works without loading Numba or a dictionary."""
+
+from pathlib import Path
+
+import polars as pl
+
+from sumparts.languages.english import grammar, keys, tokeniser
+from sumparts.languages.tokens import Tag, Tokens
+
+TAGGER_FILE = Path(__file__).with_name("tagger.npz")
+
+
+class English:
+    code = "en"
+    function_words = grammar.FUNCTION_WORDS
+    prefixes = grammar.PREFIXES
+    suffixes = grammar.SUFFIXES
+
+    tokenise = staticmethod(tokeniser.tokenise)
+    split_words = staticmethod(keys.split_words)
+    word_keys = staticmethod(keys.word_keys)
+    normalise = staticmethod(keys.normalise)
+    head_position = staticmethod(grammar.head_position)
+    phrase_roles = staticmethod(grammar.phrase_roles)
+    hearst_classes = staticmethod(grammar.hearst_classes)
+
+    def annotate(self, tokens: Tokens) -> Tokens:
+        from sumparts.languages.english.lemmas import lemmatise
+        from sumparts.languages.tagger import load_tagger
+
+        tokens = load_tagger(TAGGER_FILE).tag(tokens)
+        types = tokens.types
+        given = types.get_column("lemma", default=pl.Series([None], dtype=pl.String))
+        bare_possessive = (pl.col("tag") == Tag.PART) & pl.col("form").is_in(["'", "’"])
+        types = types.with_columns(
+            lemma=pl.coalesce(given, lemmatise(types)),
+            key=pl.when(bare_possessive)
+            .then(pl.lit("'s"))
+            .otherwise(keys.normalise(types["form"])),
+        )
+        return tokens.with_types(types)

@@ -1,0 +1,68 @@
+"""English tokens and sentences, by the conventions of Universal Dependencies."""
+
+import numpy as np
+import polars as pl
+
+from sumparts.arrays import Flags
+from sumparts.languages.tokens import Tokens, match_tokens, split_at_lines
+
+_SPACE = r"[\s\p{Cc}\u200b\ufeff]"
+_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u00ad\u200c\u200d\u2060]*"
+_ABBREVIATIONS = (
+    "Mr Mrs Ms Dr Prof Sr Jr St Mt Ft Gen Col Lt Sgt Capt Maj Gov Sen Rep Rev Hon Inc Ltd Corp Co "
+    "Bros Ave Blvd Jan Feb Aug Sep Sept Oct Nov Dec Fig Vol etc vs approx cf ca al pp"
+)
+_TOKEN = "|".join(
+    [
+        r"(?:https?://|www\.)[!#-'*-;=?-Z_a-z~]*[A-Za-z0-9/]",
+        r"(?:[A-Za-z]\.){2,}",
+        rf"(?:{_ABBREVIATIONS.replace(' ', '|')}|[A-HJ-Z])\.",
+        r"[0-9]+(?:[.,:/][0-9]+)+",
+        rf"{_LETTERS}(?:['’&]{_LETTERS})*",
+        r"[.!?]+|-+|_+",
+        r"[^\s\p{Cc}\u200b\ufeff]",
+    ]
+)
+_CLITIC = r"(?i)(?:n['’]t|['’](?:s|re|ve|ll|d|m))$"
+_TERMINAL = r"^[.!?…]+$"
+_CLOSER = r"""^["'”’)\]»]$"""
+
+
+def tokenise(text: str) -> Tokens:
+    """Split text into tokens and sentences. A line break always ends a sentence."""
+    types, ids = match_tokens(text, _SPACE, _TOKEN)
+    form = pl.col("form")
+
+    # A clitic becomes a type of its own, which follows its host wherever that occurs.
+    clitic = types["form"].str.extract(_CLITIC, 0)
+    splits = (clitic.str.len_bytes() < types["form"].str.len_bytes()).fill_null(False)
+    hosts = np.flatnonzero(splits.to_numpy()[ids])
+    clitic_ids = len(types) + np.cumsum(splits.to_numpy()) - 1
+    ids = np.insert(ids, hosts + 1, clitic_ids[ids[hosts]])
+    types = pl.concat(
+        [
+            types.with_columns(pl.when(splits).then(form.str.strip_suffix(clitic)).otherwise(form)),
+            clitic.filter(splits).to_frame("form").select(space=pl.lit(""), form=form),
+        ]
+    )
+
+    lines = split_at_lines(types, ids)
+    opens_sentence, opens_document = _follows_sentence_end(lines), np.zeros(len(ids), bool)
+    opens_sentence[lines.sentence_starts] = True
+    opens_document[lines.sentence_starts] = lines.opens_document
+    starts = np.flatnonzero(opens_sentence)
+    return Tokens(types, ids, starts, opens_document[starts])
+
+
+def _follows_sentence_end(tokens: Tokens) -> Flags:
+    form, attached = pl.col("form"), pl.col("space") == ""
+    ends = tokens.where(form.str.contains(_TERMINAL))
+    closers = tokens.where(attached & form.str.contains(_CLOSER))
+    for _ in range(2):
+        ends[1:] |= ends[:-1] & closers[1:]
+    # After '?', '!' or a closing quote, a lower-case word carries the sentence on.
+    full_stop = tokens.where(form == ".")
+    lower_case = tokens.where(form.str.contains(r"^\p{Ll}"))
+    starts = ~tokens.where(attached)
+    starts[1:] &= ends[:-1] & (full_stop[:-1] | ~lower_case[1:])
+    return starts

@@ -1,0 +1,1 @@
+"""The model: its folder, how it is built, and how it answers."""

@@ -1,0 +1,115 @@
+"""The model folder: a versioned JSON manifest, Parquet tables and memory-mapped arrays."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from sumparts import __version__
+from sumparts.errors import DataError
+from sumparts.formats.atomic import replacing
+from sumparts.vectors import Vectors
+
+FORMAT = "sumparts-model"
+FORMAT_VERSION = 1
+_MANIFEST = "manifest.json"
+_LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+    compression: int = 3
+
+    def read_manifest(self) -> dict[str, Any]:
+        if not self.path.is_dir():
+            raise DataError(f"{self.path}: no such folder; make a model with 'sumparts build'")
+        manifest = self._manifest()
+        if manifest is None:
+            raise DataError(f"{self.path}: not a sumparts model; make one with 'sumparts build'")
+        if manifest.get("format_version") != FORMAT_VERSION:
+            raise DataError(
+                f"{self.path}: model format {manifest.get('format_version')} is newer than this "
+                f"sumparts reads ({FORMAT_VERSION}); upgrade sumparts"
+            )
+        return manifest
+
+    def _manifest(self) -> dict[str, Any] | None:
+        try:
+            manifest = json.loads((self.path / _MANIFEST).read_bytes())
+        except (OSError, ValueError):
+            return None
+        return manifest if isinstance(manifest, dict) and manifest.get("format") == FORMAT else None
+
+    def write_manifest(self, fields: dict[str, Any]) -> None:
+        """Call this last: the manifest lists the folder's contents."""
+        header = {"format": FORMAT, "format_version": FORMAT_VERSION, "sumparts": __version__}
+        contents = sorted({_MANIFEST, *(entry.name for entry in self.path.iterdir())})
+        text = json.dumps({**fields, **header, "contents": contents}, indent=1, sort_keys=True)
+        (self.path / _MANIFEST).write_text(text + "\n", encoding="utf-8")
+
+    def has(self, name: str) -> bool:
+        return name in self.read_manifest()["contents"]
+
+    @contextmanager
+    def reading(self, name: str) -> Iterator[Path]:
+        try:
+            yield self.path / name
+        except (OSError, ValueError, EOFError, pl.exceptions.PolarsError) as error:
+            raise DataError(
+                f"{self.path / name}: missing or damaged; copy the model again or rebuild it"
+            ) from error
+
+    def read_table(self, name: str, columns: list[str] | None = None) -> pl.DataFrame:
+        with self.reading(f"{name}.parquet") as path:
+            return pl.read_parquet(path, columns=columns, glob=False)
+
+    def write_table(self, name: str, table: pl.DataFrame) -> None:
+        table.write_parquet(self.path / f"{name}.parquet", compression_level=self.compression)
+
+    def read_array(self, name: str) -> NDArray[Any]:
+        with self.reading(f"{name}.npy") as path:
+            return np.asarray(np.load(path, mmap_mode="r"))
+
+    def write_array(self, name: str, array: np.ndarray) -> None:
+        np.save(self.path / f"{name}.npy", array)
+
+    def read_vectors(self, name: str) -> Vectors:
+        return Vectors(self.read_table(name)["key"], self.read_array(name))
+
+    def write_vectors(self, name: str, vectors: Vectors) -> None:
+        self.write_table(name, vectors.keys.to_frame("key"))
+        self.write_array(name, vectors.matrix)
+
+    def check_replaceable(self) -> None:
+        """Only an empty folder may be replaced, or a model that holds nothing but its own files."""
+        if not self.path.exists():
+            return
+        if not self.path.is_dir():
+            raise DataError(f"{self.path}: exists and is not a sumparts model; choose another -o")
+        if Path.cwd().is_relative_to(self.path.resolve()):
+            raise DataError(f"{self.path}: holds the working folder; choose a new folder for -o")
+        present = {entry.name for entry in self.path.iterdir()} - _LEFT_BY_FILE_MANAGERS
+        if present and self._manifest() is None:
+            raise DataError(f"{self.path}: exists and is not a sumparts model; choose another -o")
+        if present and (foreign := present - set(self.read_manifest()["contents"])):
+            raise DataError(
+                f"{self.path}: holds {min(foreign)}, which is not part of the model; move it out "
+                "or choose another -o"
+            )
+
+
+@contextmanager
+def new_model(target: Path) -> Iterator[Folder]:
+    """Yield an empty folder beside `target`, which takes its place once it is complete."""
+    Folder(target).check_replaceable()
+    with replacing(target) as draft:
+        draft.mkdir()
+        yield Folder(draft)
+        Folder(target).check_replaceable()

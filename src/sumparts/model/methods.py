@@ -1,0 +1,127 @@
+"""Each method's scores for a query, in the one record layout that they all share."""
+
+from typing import get_args
+
+import polars as pl
+
+from sumparts.errors import UsageError
+from sumparts.model.nesting import heed_inner_phrases
+from sumparts.model.queries import Query, all_signals
+from sumparts.model.store import Store
+from sumparts.records import Method
+from sumparts.scoring.unsupervised import unsupervised_scores
+from sumparts.signals.catalogue import AXES, KINDS, PAPER, TRIPLE
+
+_NUMBERS = ("score", "low", "high", "head_score", "modifier_score")
+_PLACES = 4
+_SIGNALS = [*PAPER, *(name for names in KINDS.values() for name in names if name not in AXES)]
+
+
+def score_query(
+    store: Store,
+    query: Query,
+    method: Method,
+    sentences: pl.Series | None = None,
+    *,
+    held_out: bool = False,
+) -> pl.DataFrame:
+    """With `held_out`, a phrase that the scorer was fitted on is scored by a fit without it."""
+    if method not in get_args(Method):
+        raise UsageError(f"--method {method} is unknown; use one of {', '.join(get_args(Method))}")
+    if method in ("default", "unsupervised"):
+        signals = all_signals(store, query, sentences)
+        scores = evidence_scores(store, query, signals, method, held_out=held_out)
+
+        def score_inner(inner: Query) -> pl.DataFrame:
+            return evidence_scores(
+                store, inner, all_signals(store, inner), method, held_out=held_out
+            )
+
+        scores = heed_inner_phrases(store, query, scores, score_inner)
+        shown = [*_SIGNALS, "uses"]
+    else:
+        signals, shown = query.stored, list(PAPER)
+        scores = _paper_scores(store, signals, method)
+
+    def optional(name: str, kind: type[pl.DataType]) -> pl.Expr:
+        return (pl.col(name) if name in scores.columns else pl.lit(None)).cast(kind).alias(name)
+
+    words = query.parts.phrases
+    reason = pl.coalesce(words["reason"], optional("reason", pl.String))
+    scored = reason.is_null()
+    numbers = {
+        name: pl.when(scored).then(optional(name, pl.Float64).round(_PLACES)) for name in _NUMBERS
+    }
+    values = signals.select(
+        pl.col(shown).cast(pl.Float64).round(_PLACES), pl.col("frequency").fill_null(0)
+    )
+    triple = pl.when(pl.col("poincare").is_not_null()).then(pl.concat_list(TRIPLE))
+    return scores.select(
+        numbers["score"],
+        numbers["low"],
+        numbers["high"],
+        words["head"],
+        numbers["head_score"],
+        words["modifier"],
+        numbers["modifier_score"],
+        pl.when(scored).then("basis"),
+        reason.alias("reason"),
+        query.stored.select(triple=triple).to_series(),
+        values.to_struct("signals"),
+    )
+
+
+def evidence_scores(
+    store: Store, query: Query, signals: pl.DataFrame, method: Method, *, held_out: bool = False
+) -> pl.DataFrame:
+    if method == "default" and store.scorer:
+        scores = store.scorer.predict(
+            signals, store.scorer.held_out_fits(query.keys) if held_out else None
+        )
+    else:
+        scores = unsupervised_scores(signals, store.manifest["norms"])
+    present = {
+        "contexts": pl.col("uses") > 0,
+        "definitions": pl.col("has_definition"),
+        "taxonomy": pl.col("class_head").is_not_null(),
+        "listing": pl.max_horizontal(KINDS["listing"]) > 0,
+    }
+    labels = [
+        "+".join(name for bit, name in enumerate(present) if code >> bit & 1) or "words"
+        for code in range(1 << len(present))
+    ]
+    codes = pl.sum_horizontal(
+        flag.cast(pl.UInt32) * (1 << bit) for bit, flag in enumerate(present.values())
+    )
+    return scores.with_columns(basis=pl.Series(labels).gather(signals.select(codes).to_series()))
+
+
+def _paper_scores(store: Store, signals: pl.DataFrame, method: Method) -> pl.DataFrame:
+    cosine, hypernymy = pl.col("cosine").cast(pl.Float64), pl.col("poincare").cast(pl.Float64)
+    no_vector = (
+        pl.when(pl.col("frequency").fill_null(0) == 0)
+        .then(pl.lit("no vector: the phrase is absent from the corpus, or too rare to be mined"))
+        .otherwise(pl.lit("no vector: the phrase or a word is too rare; build with --phrases"))
+    )
+    by_word = {"head_score": pl.col("cosine_head"), "modifier_score": pl.col("cosine_modifier")}
+    if method == "poincare":
+        score, basis, by_word = (
+            hypernymy,
+            pl.lit("hypernyms"),
+            {"head_score": pl.col("poincare_head")},
+        )
+        reason = pl.lit("no hypernyms for the phrase or for one of its words")
+    elif method == "paper":
+        score = store.blend.score(cosine, hypernymy)
+        blended = hypernymy.is_not_null() & (store.blend.alpha > 0)
+        basis = (
+            pl.when(blended).then(pl.lit("cosine+hypernyms")).otherwise(pl.lit("cosine fallback"))
+        )
+        no_fallback = pl.lit("no hypernyms, and no phrase with them from which to scale a fallback")
+        reason = pl.when(cosine.is_null()).then(no_vector).otherwise(no_fallback)
+    else:
+        score, basis, reason = pl.col(method), pl.lit("vectors"), no_vector
+        by_word = by_word if method == "cosine" else {}
+    return signals.select(
+        score=score, **by_word, basis=basis, reason=pl.when(score.is_null()).then(reason)
+    )

@@ -1,0 +1,75 @@
+"""A model: it scores phrases and explains its scores."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import polars as pl
+
+from sumparts.errors import UsageError
+from sumparts.model.methods import score_query
+from sumparts.model.queries import look_up
+from sumparts.model.store import BUNDLED, Store
+from sumparts.records import Explanation, Method, Score
+
+
+class Model:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def __repr__(self) -> str:
+        return f"sumparts.load({str(self.store.folder.path)!r})"
+
+    def score(
+        self, phrase: str, method: Method = "default", *, sentences: Iterable[str] = ()
+    ) -> Score:
+        """Score one phrase. `sentences` that use it are added to the model's own evidence."""
+        given = [sentences] if isinstance(sentences, str) else list(sentences)
+        scores = self.score_many([phrase] * (len(given) or 1), method, sentences=given or None)
+        return Score(**scores.row(0, named=True))
+
+    def score_many(
+        self,
+        phrases: Iterable[str | None],
+        method: Method = "default",
+        *,
+        sentences: Iterable[str | None] | None = None,
+    ) -> pl.DataFrame:
+        """A row for each phrase, in order, with the fields of `Score`.
+
+        `sentences` gives one for each row; all those of a phrase are pooled as evidence for it.
+        """
+        typed = _strings(phrases, "phrases")
+        given = None if sentences is None else _strings(sentences, "sentences")
+        if given is not None and len(given) != len(typed):
+            raise UsageError(f"{len(typed)} phrases but {len(given)} sentences; give one for each")
+        scores = score_query(self.store, look_up(self.store, typed), method, given)
+        return typed.to_frame("phrase").hstack(scores)
+
+    def explain(self, phrase: str, *, examples: int = 3) -> Explanation:
+        """The score, what each kind of evidence added to it, and the evidence itself."""
+        from sumparts.model.explaining import explain
+
+        return explain(self.store, self.score(phrase), examples)
+
+
+def _strings(values: Iterable[str | None], name: str) -> pl.Series:
+    if isinstance(values, str):
+        raise UsageError(f"{name} must be a list of strings; for one phrase, call score")
+    items = values if isinstance(values, pl.Series | list) else list(values)
+    try:
+        return pl.Series(name, items, dtype=pl.String)
+    except (TypeError, UnicodeError) as error:
+        raise UsageError(
+            f"{name} must be valid text; one is of another type or encoding"
+        ) from error
+
+
+def load(model: str | os.PathLike[str] = "en") -> Model:
+    """A bundled model by its language code, or a model folder by its path."""
+    if isinstance(model, str) and model.isalpha() and len(model) <= 3:
+        if (BUNDLED / model).is_dir():
+            return Model(Store(BUNDLED / model))
+        if not Path(model).exists():
+            raise UsageError(f"no model for --lang {model}; use en, or a folder with --model")
+    return Model(Store(Path(model)))

@@ -1,0 +1,58 @@
+"""Longer phrases: "couch potato lifestyle" is less literal than its three words suggest."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+from sumparts.model.queries import Query, look_up
+from sumparts.model.store import Store
+from sumparts.signals.catalogue import KINDS
+
+# Two of the three words are in the inner phrase.
+_INNER_SHARE = 2 / 3
+
+
+def heed_inner_phrases(
+    store: Store, query: Query, scores: pl.DataFrame, score: Callable[[Query], pl.DataFrame]
+) -> pl.DataFrame:
+    """Move an unlisted phrase's scores towards those of the least literal listed pair inside it."""
+    longer = query.keys.str.count_matches(" ", literal=True) > 1
+    rows = (longer & query.parts.phrases["reason"].is_null() & ~_is_listed(query)).arg_true()
+    if rows.is_empty():
+        return scores
+    word = pl.col("word")
+    pairs = (
+        pl.DataFrame({"row": rows, "word": query.keys.gather(rows).str.split(" ")})
+        .explode("word")
+        .select("row", key=word + " " + word.shift(-1).over("row"))
+        .drop_nulls()
+    )
+    found = look_up(store, pairs["key"])
+    heads = store.language.word_keys(query.parts.phrases["head"].gather(pairs["row"]))
+    inner = (
+        score(found)
+        .select(pl.col("score", "head_score", "modifier_score").name.prefix("inner_"))
+        .with_columns(pairs["row"], holds_head=pairs["key"].str.ends_with(" " + heads))
+        .filter(_is_listed(found))
+        .sort("inner_score", maintain_order=True)
+        .unique("row", keep="first")
+    )
+    shift = _INNER_SHARE * (pl.col("inner_score") - pl.col("score")).clip(upper_bound=0).fill_null(
+        0
+    )
+    modifier = pl.when("holds_head").then("inner_modifier_score").otherwise("inner_score")
+    return (
+        scores.with_row_index("row")
+        .join(inner, on="row", how="left", maintain_order="left")
+        .with_columns(
+            (pl.selectors.by_name("score", "low", "high", require_all=False) + shift).clip(0, 1),
+            pl.min_horizontal("head_score", pl.when("holds_head").then("inner_head_score")),
+            pl.min_horizontal("modifier_score", modifier),
+            pl.when(shift < 0).then(pl.col("basis") + "+inner phrase").otherwise("basis"),
+        )
+        .select(scores.columns)
+    )
+
+
+def _is_listed(query: Query) -> pl.Series:
+    return query.stored.select(pl.max_horizontal(KINDS["listing"]).fill_null(0) > 0).to_series()

@@ -1,0 +1,99 @@
+"""From phrases as typed to everything that a model knows about them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from sumparts.corpus.words import find_keys
+from sumparts.model.store import Store
+from sumparts.phrases.parts import Parts, find_parts
+from sumparts.scoring.unsupervised import literalness
+from sumparts.signals.catalogue import KINDS, pool
+from sumparts.signals.meaning import meaning_signals
+from sumparts.signals.words import word_signals
+
+_HALF_FAMILIAR_USES = 10
+
+
+@dataclass(frozen=True)
+class Query:
+    keys: pl.Series
+    parts: Parts
+    stored: pl.DataFrame
+
+
+def look_up(store: Store, phrases: pl.Series) -> Query:
+    """A compound is found whether it is typed closed, hyphenated or open."""
+    language = store.language
+    keys = language.normalise(phrases)
+    stored = store.phrase_rows(keys)
+    one_word = ~phrases.str.strip_chars().str.contains(r"[\s_]").fill_null(True)
+    retry = (stored["key"].is_null() & one_word).arg_true()
+    if len(retry):
+        closed = keys.gather(retry).str.replace_all(" ", "", literal=True)
+        halves = find_parts(closed, language, store.space.table).phrases
+        other = closed.zip_with(
+            closed != keys.gather(retry),
+            language.normalise(halves["modifier"] + " " + halves["head"]),
+        )
+        known = find_keys(other, store.phrases["key"]) >= 0
+        if known.any():
+            stored = store.phrase_rows(
+                keys.clone().scatter(retry.filter(known), other.filter(known))
+            )
+    parts = find_parts(stored["phrase"].fill_null(phrases), language, store.space.table)
+    return Query(keys, parts, stored)
+
+
+def all_signals(store: Store, query: Query, sentences: pl.Series | None = None) -> pl.DataFrame:
+    """The stored signals, those of the words, and the few that the scorer derives from them."""
+    stored, parts = query.stored, query.parts
+    if sentences is not None:
+        stored = pool(stored, _read_sentences(store, query, sentences))
+    signals = (
+        stored.hstack(word_signals(parts, store.space, store.partners))
+        .hstack(meaning_signals(stored, store.space))
+        .with_columns(pl.col(KINDS["listing"]).fill_null(0))
+        .with_columns(closed=~pl.coalesce("key", query.keys).str.contains(" ", literal=True))
+    )
+    return derive(store, signals)
+
+
+def derive(store: Store, signals: pl.DataFrame) -> pl.DataFrame:
+    uses, formula = pl.col("uses").fill_null(0), literalness(store.manifest["norms"])
+    return signals.with_columns(
+        uses,
+        familiarity=uses / (uses + _HALF_FAMILIAR_USES),
+        has_definition=pl.col("definition").is_not_null(),
+        formula=formula["score"],
+        formula_lean=formula["head_score"] - formula["modifier_score"],
+    )
+
+
+def _read_sentences(store: Store, query: Query, sentences: pl.Series) -> pl.DataFrame:
+    """The signals of each row's phrase in all the distinct sentences given for that phrase."""
+    from sumparts.signals.reading import read_uses
+    from sumparts.signals.register import register_signals
+
+    language, space = store.language, store.space
+    spellings = query.stored["phrase"].fill_null(query.keys)
+    phrases = (
+        pl.DataFrame({"key": query.keys, "phrase": spellings})
+        .unique("key", keep="first")
+        .sort("key")
+    )
+    text = pl.col("text").str.replace_all(r"[\s\p{Cc}\u200b\ufeff]+", " ").str.strip_chars()
+    rows = find_keys(query.keys, phrases["key"])
+    given = pl.DataFrame({"owner": rows, "text": sentences}).with_columns(text)
+    given = given.filter(pl.col("text") != "").unique().sort("owner", "text")
+    tokens = language.annotate(language.tokenise("\n\n" + "\n\n".join(given["text"])))
+    parts = find_parts(phrases["phrase"], language, space.table)
+    reading = read_uses(
+        lambda observe: [observe(tokens)] if len(given) else [],
+        phrases["key"], parts, space, given["owner"].to_numpy(),
+    )  # fmt: skip
+    signals = reading.signals(parts, space).hstack(
+        register_signals(reading.contexts, store.register)
+    )
+    return signals[np.asarray(rows)]

@@ -1,0 +1,95 @@
+"""What a model folder holds, read on first use and written by `build` and `fit`."""
+
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from sumparts.arrays import Floats, Integers
+from sumparts.corpus.shards import Corpus
+from sumparts.corpus.words import find_keys
+from sumparts.languages import Language, get_language
+from sumparts.model.folder import Folder
+from sumparts.scoring.blend import Blend
+from sumparts.scoring.scorer import Basis, Scorer
+from sumparts.signals.catalogue import STORED, from_stored, to_stored
+from sumparts.signals.space import WordSpace
+
+BUNDLED = Path(__file__).with_name("bundled")
+_BASIS_ARRAYS = ("centres", "spreads", "steps", "landmarks")
+_SCORER_ARRAYS = ("weights", "widths", "fitted")
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.folder = Folder(path)
+        self.manifest = self.folder.read_manifest()
+        self.language: Language = get_language(self.manifest["language"])
+        self.blend = Blend(**self.manifest["blend"])
+
+    @cached_property
+    def phrases(self) -> pl.DataFrame:
+        """As stored: signals in hundredths, and `phrase` null where the key is the spelling."""
+        return self.folder.read_table("phrases")
+
+    def phrase_rows(self, keys: pl.Series) -> pl.DataFrame:
+        """The stored row of each key, with its signals; all null for an unknown key."""
+        rows = pl.Series(find_keys(keys, self.phrases["key"])).replace(-1, None)
+        found = self.phrases.select(pl.all().gather(rows))
+        return found.with_columns(from_stored(STORED), pl.coalesce("phrase", "key"))
+
+    @cached_property
+    def space(self) -> WordSpace:
+        arrays = map(self.folder.read_array, ["words", "axes"])
+        return WordSpace(self.folder.read_table("words"), *arrays)
+
+    @cached_property
+    def partners(self) -> Integers:
+        return self.folder.read_array("partners")
+
+    @cached_property
+    def register(self) -> Floats:
+        return self.folder.read_array("register")
+
+    @cached_property
+    def hypernyms(self) -> pl.DataFrame:
+        """Each term's best hypernyms: its `key` and their `hypernym` spellings, best first."""
+        return self.folder.read_table("hypernyms")
+
+    @property
+    def corpus(self) -> Corpus | None:
+        return (
+            Corpus(self.folder.path / "corpus") if "corpus" in self.manifest["contents"] else None
+        )
+
+    @cached_property
+    def scorer(self) -> Scorer | None:
+        if not (described := self.manifest.get("scorer")):
+            return None
+        basis, own = (
+            {name: self.folder.read_array(f"scorer-{name}") for name in names}
+            for names in (_BASIS_ARRAYS, _SCORER_ARRAYS)
+        )
+        return Scorer(described["features"], Basis(**basis, gamma=described["gamma"]), **own)
+
+
+def write_phrases(folder: Folder, phrases: pl.DataFrame) -> None:
+    spelling = pl.when(pl.col("phrase") != pl.col("key")).then("phrase")
+    folder.write_table("phrases", phrases.with_columns(to_stored(STORED), spelling).sort("key"))
+
+
+def write_space(folder: Folder, space: WordSpace, register: Floats, partners: Integers) -> None:
+    folder.write_table("words", space.table)
+    arrays = {"words": space.codes, "axes": space.axes, "register": register, "partners": partners}
+    for name, array in arrays.items():
+        folder.write_array(name, array)
+
+
+def write_scorer(folder: Folder, scorer: Scorer) -> dict[str, Any]:
+    """Write the arrays, and return the rest for the manifest."""
+    arrays = asdict(scorer.basis) | asdict(scorer)
+    for name in (*_BASIS_ARRAYS, *_SCORER_ARRAYS):
+        folder.write_array(f"scorer-{name}", arrays[name])
+    return {"features": scorer.features, "gamma": scorer.basis.gamma}

@@ -1,0 +1,1 @@
+"""Which phrases there are, what their parts are, and where they occur."""

@@ -1,0 +1,105 @@
+"""The parts of a phrase: its head, and the other words, which modify it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from sumparts.arrays import Floats, Integers
+from sumparts.corpus.words import find_keys
+from sumparts.languages import Language
+from sumparts.phrases.splitting import split_compounds
+
+MAX_WORDS = 8
+
+
+@dataclass(frozen=True)
+class Parts:
+    """Every signal is defined on a modifier and a head. A longer phrase has several such pairs."""
+
+    phrases: pl.DataFrame
+    """For each phrase: its `head` and `modifier` as spelled, or the `reason` it has no pairs."""
+    rows: Integers
+    """The phrase of each pair, in rising order."""
+    modifiers: Integers
+    heads: Integers
+    """Rows of the word table."""
+
+    @property
+    def roles(self) -> dict[str, Integers]:
+        return {"modifier": self.modifiers, "head": self.heads}
+
+    @cached_property
+    def _one_pair_each(self) -> bool:
+        return bool(np.diff(self.rows).all())
+
+    def by_phrase(self, signals: Mapping[str, Floats]) -> pl.DataFrame:
+        """Signals of pairs as a table with a row for each phrase, and null for a gap."""
+        means = {name: self.mean(values).astype(np.float32) for name, values in signals.items()}
+        return pl.DataFrame(means, nan_to_null=True)
+
+    def mean(self, values: Floats) -> Floats:
+        """For each phrase, the mean over its pairs that have a value; else NaN."""
+        if self._one_pair_each:
+            means = np.full(len(self.phrases), np.nan, values.dtype)
+            means[self.rows] = values
+            return means
+        known = ~np.isnan(values)
+        rows, size = self.rows[known], len(self.phrases)
+        counts = np.bincount(rows, minlength=size)
+        return np.bincount(rows, values[known], size) / np.where(counts, counts, np.nan)
+
+
+def find_parts(phrases: pl.Series, language: Language, words: pl.DataFrame) -> Parts:
+    """Split phrases against a table of known words. A single word is split as a closed compound."""
+    lists = language.split_words(phrases)
+    single = (lists.list.len() == 1).arg_true()
+    spelled = pl.DataFrame({"word": lists}).with_row_index("row").explode("word")
+    if len(single):
+        split = split_compounds(lists.gather(single).list.first(), language, words)
+        halves = pl.DataFrame({"row": single, "word": split}).drop_nulls().explode("word")
+        spelled = pl.concat([spelled.join(halves, on="row", how="anti"), halves])
+        spelled = spelled.sort("row", maintain_order=True)
+    keys, rows = language.word_keys(spelled["word"]), spelled["row"].to_numpy()
+    ids = find_keys(keys, words["key"])
+
+    lengths = np.bincount(rows, minlength=len(phrases))
+    firsts = np.cumsum(lengths) - lengths
+    by_row = spelled.with_columns(key=keys).group_by("row", maintain_order=True).agg("key")
+    head_positions = by_row.select(language.head_position(pl.col("key"))).to_series().to_numpy()
+    heads = firsts + head_positions
+    # In a two-word phrase a function word is all the modifier there is: "by product".
+    modifies = ~keys.is_in(list(language.function_words)).to_numpy() | (lengths[rows] == 2)
+    modifies[heads] = False
+    unknown = (ids < 0) & modifies
+    unknown[heads] = ids[heads] < 0
+
+    def joined(chosen: np.ndarray, separator: str) -> pl.Series:
+        groups = spelled.filter(chosen).group_by("row", maintain_order=True).agg("word")
+        texts = pl.repeat(None, len(phrases), dtype=pl.String, eager=True)
+        return texts.scatter(groups["row"], groups["word"].list.join(separator))
+
+    table = pl.DataFrame(
+        {
+            "head": spelled["word"].gather(heads),
+            "modifier": joined(modifies, " "),
+            "unknown": joined(unknown, ", "),
+            "length": lengths,
+        }
+    )
+    reason = (
+        pl.when(pl.col("head") == "")
+        .then(pl.lit("no words"))
+        .when(pl.col("length") > MAX_WORDS)
+        .then(pl.lit(f"more than {MAX_WORDS} words"))
+        .when(pl.col("unknown").is_not_null())
+        .then("unknown word: " + pl.col("unknown"))
+        .when(pl.col("modifier").is_null())
+        .then(pl.lit("a single word that is no compound"))
+    )
+    has_parts = pl.col("modifier").is_not_null() & (pl.col("length") <= MAX_WORDS)
+    table = table.select(pl.when(has_parts).then(pl.col("head", "modifier")), reason=reason)
+    pairs = np.flatnonzero(modifies & table["reason"].is_null().to_numpy()[rows])
+    return Parts(table, rows[pairs].astype(np.int64), ids[pairs], ids[heads[rows[pairs]]])

@@ -1,0 +1,48 @@
+"""Splitting a closed compound into its two words: "deadline" into "dead" and "line"."""
+
+import numpy as np
+import polars as pl
+
+from sumparts.corpus.words import find_keys
+from sumparts.languages import Language
+
+_SHORTEST_PART = 3
+_LONGEST_COMPOUND = 40
+_PLURAL_OPENING = 0.3
+
+
+def split_compounds(compounds: pl.Series, language: Language, words: pl.DataFrame) -> pl.Series:
+    """The two words of each compound as a list, or null where it has none.
+
+    The cut with the most frequent words wins (Koehn and Knight 2003).
+    """
+    word, cut = pl.col("word"), pl.col("cut")
+    length = word.str.len_chars().cast(pl.Int64)
+    cuts = (
+        compounds.unique()
+        .to_frame("word")
+        .filter(length.is_between(2 * _SHORTEST_PART, _LONGEST_COMPOUND))
+        .with_columns(cut=pl.int_ranges(_SHORTEST_PART, length - _SHORTEST_PART + 1))
+        .explode("cut")
+        .select(word, left=word.str.head(cut), right=word.str.slice(cut))
+    )
+    commonness = np.append(np.log1p((words["count"] - words["capitalised"]).to_numpy() + 1), 0)
+    left, right = (language.word_keys(cuts[side]) for side in ("left", "right"))
+    strength = (
+        commonness[find_keys(left, words["key"])] * commonness[find_keys(right, words["key"])]
+    )
+    # A plural seldom opens a compound: "gunslinger" is not "guns linger".
+    strength *= np.where(left == cuts["left"], 1, _PLURAL_OPENING)
+    strength *= ~(
+        left.is_in(list(language.prefixes)) | right.is_in(list(language.suffixes))
+    ).to_numpy()
+    best = (
+        cuts.with_columns(strength=strength)
+        .filter(pl.col("strength") > 0)
+        .sort("strength", "left", descending=[True, False])
+        .unique("word", keep="first")
+        .select(word, halves=pl.concat_list("left", "right"))
+    )
+    return compounds.to_frame("word").join(best, on="word", how="left", maintain_order="left")[
+        "halves"
+    ]

@@ -1,0 +1,162 @@
+"""Fitting the default scorer to ratings. Each fold's settings are chosen without that fold."""
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+from scipy.linalg import block_diag, solve
+from sklearn.cluster import KMeans
+from sklearn.preprocessing import StandardScaler
+
+from sumparts.arrays import Floats, Integers
+from sumparts.scoring.scorer import (
+    FOLDS,
+    STEPS_PER_DEVIATION,
+    Basis,
+    Scorer,
+    checksums,
+    squash,
+    thinness,
+    width_terms,
+)
+from sumparts.signals.catalogue import AXES, KINDS
+
+FEATURES = {
+    **{name: 1.0 for names in KINDS.values() for name in names},
+    **dict.fromkeys(AXES, 0.6),
+    "familiarity": 1.0,
+    "has_definition": 1.0,
+    "closed": 3.0,
+    "formula": 3.0,
+}
+_TARGETS = ("target", "head_rating", "modifier_rating")
+_LANDMARKS = 256
+_GAMMA = 0.7
+_LINEAR_PENALTIES = (100.0, 1000.0, 10000.0)
+_KERNEL_PENALTIES = (0.3, 1.0, 3.0)
+_STAND_IN_WEIGHT = 0.2
+_COVERAGE = 0.8
+_WIDTH_SHAPE = np.array([0.05, 0.12, 0.05])
+
+
+def fit_scorer(
+    signals: pl.DataFrame,
+    ratings: pl.DataFrame,
+    features: Mapping[str, float] = FEATURES,
+    seed: int = 0,
+) -> Scorer:
+    """`ratings` has a row for each row of `signals`: its `key`, `weight`, the three ratings, and
+    the `target` to learn for the phrase. `features` gives each one's emphasis."""
+    weights = ratings["weight"].to_numpy().astype(np.float64)
+    values = signals.select(list(features)).cast(pl.Float32).to_numpy(order="c")
+    basis = _make_basis(values, weights, np.array([*features.values()]), seed)
+    sums = checksums(ratings["key"])
+    problem = _Problem(
+        basis,
+        basis.expand(basis.standardise(values)),
+        sums % FOLDS,
+        list(features).index("formula"),
+    )
+    targets, target_weights = _targets(ratings, weights, signals["formula_lean"].to_numpy())
+    fits = [problem.fit(*column) for column in zip(targets.T, target_weights.T, strict=True)]
+    thin = thinness(signals)
+    widths = [
+        _calibrate(inner, ratings["rating"].to_numpy(), thin, weights) for _, inner in fits[0]
+    ]
+    matrices = np.array([[coefficients for coefficients, _ in fit] for fit in fits])
+    return Scorer(
+        list(features), basis, matrices.transpose(1, 2, 0), np.array(widths), np.unique(sums)
+    )
+
+
+def _make_basis(values: Floats, weights: Floats, emphasis: Floats, seed: int) -> Basis:
+    scaler = StandardScaler()
+    with np.errstate(invalid="ignore"):  # A feature may be missing throughout.
+        scaler.fit(values.astype(np.float64), sample_weight=weights)
+    plain = Basis(
+        centres=np.nan_to_num(scaler.mean_).astype(np.float32),
+        # A feature that never varies in the ratings has no say.
+        spreads=np.where(scaler.var_ > 1e-12, scaler.scale_, np.inf).astype(np.float32),
+        steps=(emphasis * STEPS_PER_DEVIATION).astype(np.float32),
+        landmarks=values[:0],
+        gamma=_GAMMA,
+    )
+    steps = plain.standardise(values)
+    count = min(_LANDMARKS, max(1, len(np.unique(steps, axis=0)) // 4))
+    clusters = KMeans(count, n_init=1, random_state=seed).fit(steps, sample_weight=weights)
+    return replace(plain, landmarks=np.rint(clusters.cluster_centers_).astype(np.float32))
+
+
+def _targets(ratings: pl.DataFrame, weights: Floats, lean: Floats) -> tuple[Floats, Floats]:
+    """Where a word has no rating, the phrase's stands in, at a low weight.
+
+    In mid-scale it is tilted towards the word that the unsupervised formula finds more literal.
+    """
+    targets = ratings.select(_TARGETS).to_numpy()
+    whole, missing = targets[:, :1], np.isnan(targets)
+    stand_in = whole + whole * (1 - whole) * np.tanh(lean)[:, None] * [0, 1, -1]
+    trust = np.where(missing, _STAND_IN_WEIGHT, 1)
+    return np.where(missing, stand_in, targets), weights[:, None] * trust
+
+
+@dataclass(frozen=True)
+class _Problem:
+    basis: Basis
+    design: Floats
+    folds: Integers
+    formula: int
+
+    def fit(self, target: Floats, weights: Floats) -> list[tuple[Floats, Floats]]:
+        """For each fold left out, and for none: coefficients, and predictions from an inner
+        cross-validation (NaN in the fold left out)."""
+        members = [self.folds == fold for fold in range(FOLDS)]
+        weighted = [self.design[rows].T * weights[rows] for rows in members]
+        grams = np.array([w @ self.design[rows] for w, rows in zip(weighted, members, strict=True)])
+        moments = np.array([w @ target[rows] for w, rows in zip(weighted, members, strict=True)])
+        penalties = [
+            self._penalty(*pair) for pair in itertools.product(_LINEAR_PENALTIES, _KERNEL_PENALTIES)
+        ]
+        solutions: dict[tuple[int, frozenset[int]], Floats] = {}
+
+        def solved(setting: int, *left_out: int) -> Floats:
+            name = setting, frozenset(left_out)
+            if name not in solutions:
+                kept = [fold for fold in range(FOLDS) if fold not in left_out]
+                system = grams[kept].sum(axis=0) + penalties[setting]
+                solutions[name] = solve(
+                    system, moments[kept].sum(axis=0), assume_a="pos", check_finite=False
+                )
+            return solutions[name]
+
+        fits = []
+        for outer in range(FOLDS + 1):
+            inner = np.full((len(penalties), len(target)), np.nan)
+            for setting, fold in itertools.product(range(len(penalties)), range(FOLDS)):
+                if fold != outer:
+                    rows = members[fold]
+                    inner[setting, rows] = squash(self.design[rows] @ solved(setting, outer, fold))
+            best = int(np.nansum(weights * (inner - target) ** 2, axis=1).argmin())
+            fits.append((solved(best, outer), inner[best]))
+        return fits
+
+    def _penalty(self, linear: float, kernel: float) -> Floats:
+        """The intercept and the unsupervised formula are nearly free, so that with few ratings
+        the scorer falls back on that formula and not on a constant."""
+        size = len(self.basis.centres)
+        ridge = np.full(size, linear * STEPS_PER_DEVIATION**2)
+        ridge[self.formula] = STEPS_PER_DEVIATION**2
+        between = self.basis.nearness(self.basis.landmarks).astype(np.float64)
+        return block_diag(
+            [[1e-6]], np.diag(ridge), kernel * (between + 1e-3 * np.eye(len(between)))
+        )
+
+
+def _calibrate(scores: Floats, ratings: Floats, thin: Floats, weights: Floats) -> Floats:
+    """Scale the interval's shape until it covers the right share of unseen ratings."""
+    known = ~np.isnan(scores)
+    shape = width_terms(scores[known], thin[known]) @ _WIDTH_SHAPE
+    errors = np.abs(ratings[known] - scores[known]) / shape
+    scale = np.quantile(errors, _COVERAGE, weights=weights[known], method="inverted_cdf")
+    return np.outer(_WIDTH_SHAPE, [scale, scale])

@@ -1,0 +1,113 @@
+"""The default scorer: kernel ridge regression from signals to ratings, with an interval."""
+
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from sumparts.arrays import Floats, Integers
+from sumparts.vectors import blocks
+
+TARGETS = ("score", "head_score", "modifier_score")
+FOLDS = 10
+ALL_RATINGS = FOLDS
+# Features are whole numbers of these steps, so that their products are exact in float32 and a
+# score cannot depend on the size or order of its batch.
+STEPS_PER_DEVIATION = 16
+_MOST_DEVIATIONS = 3
+_EDGE = 0.05
+
+
+@dataclass(frozen=True)
+class Basis:
+    """Standardised features, and their nearness to a few landmarks (a Nystrom approximation)."""
+
+    centres: Floats
+    spreads: Floats
+    steps: Floats
+    """Each feature's steps in one standard deviation: more where it should count more."""
+    landmarks: Floats
+    gamma: float
+
+    def standardise(self, features: Floats) -> Floats:
+        """A missing feature counts as average."""
+        steps = (features - self.centres) / self.spreads
+        np.clip(steps, -_MOST_DEVIATIONS, _MOST_DEVIATIONS, out=steps)
+        steps *= self.steps
+        np.rint(steps, out=steps)
+        steps[np.isnan(steps)] = 0
+        return steps
+
+    @cached_property
+    def _landmark_squares(self) -> Floats:
+        squares: Floats = np.vecdot(self.landmarks, self.landmarks)
+        return squares
+
+    def nearness(self, steps: Floats) -> Floats:
+        exponents = steps @ (2 * self.landmarks.T)
+        exponents -= self._landmark_squares
+        exponents -= np.vecdot(steps, steps)[:, None]
+        exponents *= np.float32(self.gamma / STEPS_PER_DEVIATION**2 / steps.shape[1])
+        return np.exp(exponents, out=exponents)
+
+    def expand(self, steps: Floats) -> Floats:
+        return np.hstack([np.ones((len(steps), 1)), steps, self.nearness(steps)], dtype=np.float64)
+
+
+@dataclass(frozen=True)
+class Scorer:
+    features: list[str]
+    basis: Basis
+    weights: Floats
+    """One matrix for each fold that was left out, and a last one fitted on all ratings."""
+    widths: Floats
+    """For each of those fits, the weights of `width_terms` below and above the score."""
+    fitted: Integers
+    """Checksums of the rated phrases' keys, by which `evaluate` knows them."""
+
+    def predict(self, signals: pl.DataFrame, fits: Integers | None = None) -> pl.DataFrame:
+        """The three scores with `low` and `high`. `fits` chooses a fit for each row."""
+        features = signals.select(self.features).cast(pl.Float32).to_numpy(order="c")
+        thin = thinness(signals)
+        results = np.empty((len(features), len(TARGETS) + 2))
+        for fit in [ALL_RATINGS] if fits is None else np.unique(fits):
+            rows = np.arange(len(features)) if fits is None else np.flatnonzero(fits == fit)
+            for part in blocks(len(rows)):
+                chosen = rows[part]
+                steps = self.basis.standardise(features[chosen])
+                scores = squash(self.basis.expand(steps) @ self.weights[fit])
+                below, above = (width_terms(scores[:, 0], thin[chosen]) @ self.widths[fit]).T
+                bounds = np.clip([scores[:, 0] - below, scores[:, 0] + above], 0, 1)
+                results[chosen] = np.hstack([scores, bounds.T])
+        return pl.DataFrame(results, schema=[*TARGETS, "low", "high"], orient="row")
+
+    def held_out_fits(self, keys: pl.Series) -> Integers:
+        """For each phrase, a fit that never saw its rating."""
+        sums = checksums(keys)
+        return np.where(np.isin(sums, self.fitted), sums % FOLDS, ALL_RATINGS)
+
+
+def checksums(keys: pl.Series) -> Integers:
+    """Spaces are left out, so that "nut case" and "nutcase" share a fold."""
+    return np.array([zlib.crc32(key.replace(" ", "").encode()) for key in keys], np.int64)
+
+
+def squash(values: Floats) -> Floats:
+    """Clip to between 0 and 1 with rounded corners, which keeps the order at both ends."""
+    squashed: Floats = _EDGE * (
+        np.logaddexp(0, values / _EDGE) - np.logaddexp(0, (values - 1) / _EDGE)
+    )
+    return squashed
+
+
+def thinness(signals: pl.DataFrame) -> Floats:
+    """0 for a phrase that is defined and often seen, 1 for one that is neither."""
+    evidence = (pl.col("familiarity") + pl.col("has_definition")) / 2
+    return signals.select(1 - evidence.cast(pl.Float64)).to_series().to_numpy()
+
+
+def width_terms(scores: Floats, thin: Floats) -> Floats:
+    """Raters and scorer disagree most in mid-scale, and the scorer errs more on thin evidence."""
+    return np.stack([np.ones(len(scores)), 4 * scores * (1 - scores), thin], axis=1)

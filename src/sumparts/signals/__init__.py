@@ -1,0 +1,1 @@
+"""Evidence about a phrase, one module for each kind."""

@@ -1,0 +1,43 @@
+"""What a phrase is about, as a sketch: the sign of each coordinate of its meaning, in 16 bytes.
+
+The sketch finds the phrase's neighbours, and tells the scorer what kind of thing it names.
+"""
+
+import numpy as np
+import polars as pl
+
+from sumparts.arrays import Floats
+from sumparts.signals.catalogue import MEANING_AXES, SKETCH
+from sumparts.signals.space import DIM, WordSpace
+from sumparts.vectors import blocks, unit
+
+_FEWEST_USES = 5
+_HALF_TRUST_USES = 10
+
+
+def make_sketches(contexts: Floats, uses: Floats, definitions: Floats) -> pl.DataFrame:
+    """From contexts and definitions together; null where both are too thin."""
+    sketches = []
+    for part in blocks(len(uses)):
+        trust = uses[part, None] / (uses[part, None] + _HALF_TRUST_USES)
+        meaning = np.nan_to_num(unit(contexts[part])) * trust + np.nan_to_num(definitions[part])
+        sketches.append(np.packbits(meaning > 0, axis=1).view("<u8"))
+    enough = pl.Series((uses >= _FEWEST_USES) | ~np.isnan(definitions[:, 0]))
+    table = pl.DataFrame(np.vstack(sketches), schema=list(SKETCH), orient="row")
+    return table.select(pl.when(enough).then(pl.all()))
+
+
+def sketch_signs(stored: pl.DataFrame) -> Floats:
+    """Each row's sketch as a vector of 1 and -1."""
+    packed = np.ascontiguousarray(stored.select(pl.col(SKETCH).fill_null(0)).to_numpy(), "<u8")
+    return np.unpackbits(packed.view(np.uint8), axis=1).astype(np.float32) * 2 - 1
+
+
+def meaning_signals(stored: pl.DataFrame, space: WordSpace) -> pl.DataFrame:
+    rows = stored[SKETCH[0]].is_not_null().arg_true().to_numpy()
+    sketches = stored.select(SKETCH)[rows]
+    axes = np.full((len(MEANING_AXES), len(stored)), np.nan, np.float32)
+    for part in blocks(len(rows)):
+        along = space.along_axes(sketch_signs(sketches[part]))
+        axes[:, rows[part]] = along[:, : len(MEANING_AXES)].T / np.sqrt(DIM)
+    return pl.DataFrame(dict(zip(MEANING_AXES, axes, strict=True)), nan_to_null=True)

@@ -1,0 +1,98 @@
+"""Single stages of the pipeline, from files to a table or to vectors."""
+
+import tempfile
+from pathlib import Path
+
+import polars as pl
+
+from sumparts.config import PairSettings, PoincareSettings, Word2VecSettings, check_range
+from sumparts.corpus.shards import temporary_corpus
+from sumparts.embeddings.poincare import train_poincare
+from sumparts.embeddings.word2vec import train_word2vec
+from sumparts.execution import thread_count
+from sumparts.formats.pairs import read_pairs
+from sumparts.formats.streams import Sources, source_list
+from sumparts.hypernyms.hearst import count_pairs
+from sumparts.hypernyms.selection import rank_pairs
+from sumparts.languages import get_language
+from sumparts.phrases.candidates import mine_candidates
+from sumparts.phrases.inventory import make_inventory
+from sumparts.phrases.joining import join_phrases
+from sumparts.vectors import Vectors
+
+
+def candidates(
+    corpus: Sources,
+    *,
+    lang: str = "en",
+    min_count: int = 5,
+    threads: int | None = None,
+    encoding: str | None = None,
+) -> pl.DataFrame:
+    """Noun-noun and adjective-noun phrases with their counts and association measures."""
+    check_range("min-count", min_count, 1)
+    language = get_language(lang)
+    with temporary_corpus(corpus, language, thread_count(threads), encoding) as shards:
+        return mine_candidates(shards, language, shards.word_counts(), min_count).drop("key")
+
+
+def hearst_pairs(
+    corpus: Sources,
+    *,
+    lang: str = "en",
+    min_count: int = PairSettings.min_count,
+    threads: int | None = None,
+    encoding: str | None = None,
+) -> pl.DataFrame:
+    """`hyponym`, `hypernym`, `count` and `weight` from Hearst patterns, the best first."""
+    check_range("min-count", min_count, 1)
+    language = get_language(lang)
+    with temporary_corpus(corpus, language, thread_count(threads), encoding) as shards:
+        ranked = rank_pairs(count_pairs(shards, language), language)
+    return ranked.filter(pl.col("count") >= min_count).select(
+        pl.col("hyponym_text").alias("hyponym"),
+        pl.col("hypernym_text").alias("hypernym"),
+        "count",
+        "weight",
+    )
+
+
+def embed_pairs(
+    pairs: Sources,
+    settings: PoincareSettings,
+    *,
+    threads: int | None = None,
+    seed: int = 0,
+    encoding: str | None = None,
+) -> Vectors:
+    """Points in the Poincare ball for the terms of pair lists, as they are written there."""
+    check_range("seed", seed, 0)
+    edges = pl.concat(read_pairs(source, encoding) for source in source_list(pairs))
+    return train_poincare(edges, settings, threads=thread_count(threads), seed=seed)
+
+
+def embed_corpus(
+    corpus: Sources,
+    settings: Word2VecSettings,
+    *,
+    lang: str = "en",
+    pretokenized: bool = False,
+    threads: int | None = None,
+    seed: int = 0,
+    encoding: str | None = None,
+) -> Vectors:
+    """Vectors of words and mined phrases, by key; or of the tokens of `pretokenized` text."""
+    check_range("seed", seed, 0)
+    language, threads = None if pretokenized else get_language(lang), thread_count(threads)
+    with (
+        temporary_corpus(corpus, language, threads, encoding) as shards,
+        tempfile.TemporaryDirectory(prefix="sumparts-") as scratch,
+    ):
+        words = shards.word_counts()
+        phrases = pl.Series(dtype=pl.String)
+        if language:
+            mined = mine_candidates(shards, language, words, settings.min_count)
+            phrases = make_inventory(mined, mined.clear())["key"]
+        frequent = words.filter(pl.col("count") >= settings.min_count)["key"]
+        stream = join_phrases(shards, frequent, phrases, Path(scratch, "stream"))
+        return train_word2vec(stream, settings, threads=threads, seed=seed)
