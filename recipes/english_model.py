@@ -13,10 +13,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
-import spacy
 
 import sumparts
-from sumparts.config import BuildSettings
+from sumparts.config import BuildSettings, Word2VecSettings
 from sumparts.formats.phrases import read_ratings
 from sumparts.model.folder import new_model
 from sumparts.model.store import BUNDLED, Store, write_space
@@ -24,10 +23,11 @@ from sumparts.signals.catalogue import KINDS, PAPER, STORED
 from sumparts.vectors import Vectors
 
 WORDS = 90_000
+VECTORS = Word2VecSettings(dim=100, epochs=8, window=15, sample=1e-5)
 # A step this fine adds less noise to a signal than its evidence already has.
 STEPS_PER_DEVIATION = 4
 # The graded ratings of noun compounds count most; the other sets add breadth.
-WEIGHTS = {"reddy-plus-plus": 4.0, "farahmand": 1.5, "chip": 0.3, "ladec": 0.1}
+WEIGHTS = {"reddy-plus-plus": 4.0, "farahmand": 2.0, "chip": 0.3, "ladec": 0.1}
 ATTRIBUTION = [
     "English Wikipedia (CC BY-SA 3.0), Wikinews (CC BY 2.5), OpenStax (CC BY 4.0), the Open "
     "American National Corpus, the UN General Debate Corpus (CC0) and White House briefings",
@@ -41,6 +41,8 @@ ATTRIBUTION = [
 
 def web_vectors() -> Vectors:
     """Vectors from far more, and more everyday, text than the corpus holds."""
+    import spacy
+
     vocabulary = spacy.load("en_core_web_lg").vocab
     rows = [(vocabulary.strings[key], row) for key, row in vocabulary.vectors.key2row.items()]
     forms = (
@@ -64,7 +66,7 @@ def build_full(data: Path, target: Path) -> None:
         ],
         idioms=lexicon / "wiktionary-idioms.tsv.xz",
         word_vectors=web_vectors(),
-        settings=BuildSettings(standalone=True, max_words=WORDS),
+        settings=BuildSettings(standalone=True, max_words=WORDS, vectors=VECTORS),
     )
 
 
@@ -102,7 +104,7 @@ def training_ratings(data: Path) -> pl.DataFrame:
     # Farahmand counts yes-or-no votes. Four for "idiomatic" mark a phrase that graded raters put
     # well below the middle, not at the very bottom.
     return sets.with_columns(
-        target=pl.when(name == "farahmand").then(0.25 + 0.7 * rating).otherwise(rating)
+        target=pl.when(name == "farahmand").then(0.25 + 0.75 * rating).otherwise(rating)
     )
 
 

@@ -147,4 +147,4 @@ if __name__ == "__main__":
     dev = data / "en/ud/en_ewt-ud-dev.conllu.xz"
     treebank = list(read_conllu(split_lines(read_text(dev)), dev.name))
     words = pl.concat([teacher_words(teacher), *treebank * TREEBANK_COPIES])
-    train_tagger(from_words(words)).save(TAGGER_FILE)
+    train_tagger(from_words(words), smallest=1).save(TAGGER_FILE)

@@ -41,6 +41,10 @@ class Word2VecSettings:
     sample: float = 1e-4
     """Words more frequent than this share are randomly thinned; 0 keeps them all."""
     rate: float = 0.05
+    runs: int = 1
+    """Independent trainings that share out the dimensions. Their noise averages out in a cosine."""
+    add_outputs: bool = False
+    """Add each word's output vector to its input vector, which evens out some of their noise."""
 
     def __post_init__(self) -> None:
         if self.architecture not in ("cbow", "skipgram"):
@@ -48,6 +52,7 @@ class Word2VecSettings:
         check_range("dim", self.dim, 1, MAX_DIMENSION)
         check_range("epochs", self.epochs, 1)
         check_range("negative", self.negative, 1, 1000)
+        check_range("runs", self.runs, 1, 100)
         check_range("window", self.window, 1, 1000)
         check_range("min-count", self.min_count, 1)
         check_range("sample", self.sample, 0, 1)
@@ -106,7 +111,9 @@ class BuildSettings:
     """Use nothing of the bundled model. This needs a large corpus, and ratings to `fit`."""
     max_words: int | None = None
     """For a standalone model, the most words to keep."""
-    vectors: Word2VecSettings = Word2VecSettings(dim=128, epochs=6, window=15, sample=1e-5)
+    vectors: Word2VecSettings = Word2VecSettings(
+        dim=192, runs=4, epochs=4, window=15, sample=1e-5, add_outputs=True
+    )
     pairs: PairSettings = PairSettings()
     poincare: PoincareSettings = PoincareSettings()
 

@@ -11,7 +11,7 @@ from sumparts import __version__
 from sumparts.cli import building, rating, scoring
 from sumparts.errors import SumpartsError, UsageError
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     scoring.score,
     scoring.explain,
@@ -49,7 +49,10 @@ def main() -> None:
     # Unwinding removes a half-written model, which the default action would leave behind.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        app(prog_name="sumparts")
+        sys.exit(app(sys.argv[1:] or ["--help"], "sumparts", standalone_mode=False))
+    except typer.TyperException as error:
+        print(f"sumparts: {error.format_message()} See --help.", file=sys.stderr)
+        sys.exit(error.exit_code)
     except SumpartsError as error:
         print(f"sumparts: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 1)

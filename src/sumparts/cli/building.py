@@ -39,6 +39,7 @@ def build(
     window: options.Window = None,
     min_count: options.MinCount = None,
     sample: options.Sample = None,
+    runs: Annotated[int | None, Option(help="Trainings that share out the dimensions.")] = None,
     min_phrase_count: Annotated[
         int | None, Option(help="The fewest uses of a mined phrase.")
     ] = None,
@@ -70,7 +71,7 @@ def build(
         alpha=alpha,
         vectors=config.override(
             chosen.vectors, architecture=embedding, dim=dim, epochs=epochs, negative=negative,
-            window=window, min_count=min_count, sample=sample,
+            window=window, min_count=min_count, sample=sample, runs=runs,
         ),
         pairs=config.override(
             chosen.pairs, min_count=min_pair_count, top_k=top_k, top_percent=top_percent,

@@ -1,8 +1,10 @@
 """Training CBOW and skip-gram vectors (Mikolov et al. 2013) on threads that share the matrices."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from sumparts.arrays import Floats
+from sumparts.arrays import Floats, Integers
 from sumparts.config import Word2VecSettings
 from sumparts.embeddings.kernels import word2vec as kernels
 from sumparts.embeddings.kernels.sampling import alias_table, as_threshold, random_state
@@ -10,7 +12,7 @@ from sumparts.embeddings.kernels.simd import aligned_rows
 from sumparts.errors import DataError, UsageError
 from sumparts.execution import ordered_map
 from sumparts.phrases.joining import Stream
-from sumparts.progress import progress_bar
+from sumparts.progress import Advance, progress_bar
 from sumparts.vectors import Vectors
 
 _NOISE_POWER = 0.75
@@ -33,24 +35,41 @@ def train_word2vec(
     floors = np.where(is_phrase, min_phrase_count or settings.min_count, settings.min_count)
     by_count = np.argsort(-stream.counts, kind="stable")
     chosen = by_count[(stream.counts >= floors)[by_count]]
-    if not len(chosen):
+    if not (stream.counts >= settings.min_count).any():
         raise DataError(
             f"no word occurs {settings.min_count} times; give more text or lower --min-count"
         )
     rows = np.full(len(stream.keys), -1, np.int32)
     rows[chosen] = np.arange(len(chosen))
-    counts = stream.counts[chosen].astype(np.float64)
-    keep, noise = (
-        as_threshold(keep_shares(counts, settings.sample)),
-        alias_table(counts**_NOISE_POWER),
-    )
+    counts, random = stream.counts[chosen].astype(np.float64), np.random.default_rng(seed)
+    matrix = np.empty((len(chosen), settings.dim), np.float32)
+    runs = np.array_split(matrix, min(settings.runs, settings.dim), axis=1)
+    words = len(runs) * settings.epochs * len(stream.ids)
+    with progress_bar("Training vectors", words, "words") as advance:
+        for columns in runs:
+            own = replace(settings, dim=columns.shape[1])
+            columns[:] = _train_once(stream.ids, rows, counts, own, threads, random, advance)
+    if not np.isfinite(matrix).all():
+        raise UsageError(f"training diverged at --rate {settings.rate}; give a lower one")
+    return Vectors(stream.keys.gather(chosen), matrix)
 
-    random = np.random.default_rng(seed)
-    inputs, outputs = (aligned_rows(len(chosen), settings.dim, np.float32) for _ in range(2))
+
+def _train_once(
+    ids: Integers,
+    rows: Integers,
+    counts: Floats,
+    settings: Word2VecSettings,
+    threads: int,
+    random: np.random.Generator,
+    advance: Advance,
+) -> Floats:
+    keep = as_threshold(keep_shares(counts, settings.sample))
+    noise = alias_table(counts**_NOISE_POWER)
+    inputs, outputs = (aligned_rows(len(counts), settings.dim, np.float32) for _ in range(2))
     for block in np.array_split(inputs[:, : settings.dim], 16):
         block[:] = (random.random(block.shape, np.float32) * 2 - 1) / settings.dim
 
-    starts = np.arange(0, len(stream.ids), _PIECE_TOKENS)
+    starts, seed = np.arange(0, len(ids), _PIECE_TOKENS), int(random.integers(1 << 32))
     schedule = np.concatenate([random.permutation(starts) for _ in range(settings.epochs)])
     # A small corpus gets small jobs, so that the rate still falls in many steps.
     job_size = int(np.clip(len(schedule) // 200, 1, _PIECES_PER_JOB))
@@ -61,17 +80,16 @@ def train_word2vec(
         batch = kernels.new_batch(settings.dim, settings.window, settings.negative)
         pieces = schedule[first : first + job_size]
         kernels.train_pieces(
-            stream.ids, pieces, rows, keep, kept, inputs, outputs, noise, settings.window,
+            ids, pieces, rows, keep, kept, inputs, outputs, noise, settings.window,
             settings.architecture == "skipgram", rate, state, batch,
         )  # fmt: skip
-        return len(pieces) * _PIECE_TOKENS
+        return int(np.minimum(len(ids) - pieces, _PIECE_TOKENS).sum())
 
-    with progress_bar("Training vectors", len(schedule) * _PIECE_TOKENS, "words") as advance:
-        for done in ordered_map(run, range(0, len(schedule), job_size), threads):
-            advance(done)
-    if not np.isfinite(inputs).all():
-        raise UsageError(f"training diverged at --rate {settings.rate}; give a lower one")
-    return Vectors(stream.keys.gather(chosen), inputs[:, : settings.dim])
+    for done in ordered_map(run, range(0, len(schedule), job_size), threads):
+        advance(done)
+    if settings.add_outputs:
+        inputs += outputs
+    return inputs[:, : settings.dim]
 
 
 def keep_shares(counts: Floats, sample: float) -> Floats:

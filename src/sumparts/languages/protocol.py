@@ -4,7 +4,7 @@ from typing import Protocol
 
 import polars as pl
 
-from sumparts.arrays import Flags
+from sumparts.arrays import Flags, Integers
 from sumparts.languages.tokens import Tokens
 
 
@@ -29,8 +29,8 @@ class Language(Protocol):
     def normalise(self, phrases: pl.Series) -> pl.Series:
         """The words' keys, joined by spaces: the one normalisation of corpus, queries and pairs."""
 
-    def head_position(self, words: pl.Expr) -> pl.Expr:
-        """Where the head stands in a list of word keys."""
+    def head_positions(self, keys: pl.Series, lengths: Integers) -> Integers:
+        """Where the head stands in each phrase, given all their word keys in one series."""
 
     def phrase_roles(self, tokens: Tokens) -> tuple[Flags, Flags]:
         """Which tokens can open a two-word noun phrase, and which can close one."""

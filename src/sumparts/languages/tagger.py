@@ -54,8 +54,11 @@ def load_tagger(path: Path) -> Tagger:
         return Tagger(np.ascontiguousarray(archive["weights"].T))
 
 
-def train_tagger(tokens: Tokens, epochs: int = 5, seed: int = 0) -> Tagger:
-    """Learn from tokens whose types have a `tag` column."""
+def train_tagger(tokens: Tokens, epochs: int = 5, seed: int = 0, smallest: float = 0) -> Tagger:
+    """Learn from tokens whose types have a `tag` column.
+
+    Weights under `smallest` are dropped: they barely change a decision, and zeros compress.
+    """
     descriptions, bounds = _describe(tokens.types), tokens.sentence_bounds
     gold = tokens.column(pl.col("tag").cast(pl.Int32))
     weights = np.zeros((1 << _ROW_BITS, _TAGS), np.int32)
@@ -67,7 +70,7 @@ def train_tagger(tokens: Tokens, epochs: int = 5, seed: int = 0) -> Tagger:
         np.empty(_FEATURES, np.int64), np.empty(_TAGS, np.int32),
     )  # fmt: skip
     averaged = weights - timed_changes / len(order)
-    averaged[np.abs(averaged) < 1] = 0  # They barely change a decision, and zeros compress.
+    averaged[np.abs(averaged) < smallest] = 0
     return Tagger(np.round(averaged * 127 / np.abs(averaged).max()).astype(np.int8))
 
 

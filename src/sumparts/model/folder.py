@@ -18,6 +18,7 @@ from sumparts.vectors import Vectors
 
 FORMAT = "sumparts-model"
 FORMAT_VERSION = 1
+_ROW_GROUP = 25_000
 _MANIFEST = "manifest.json"
 _LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
@@ -54,9 +55,6 @@ class Folder:
         text = json.dumps({**fields, **header, "contents": contents}, indent=1, sort_keys=True)
         (self.path / _MANIFEST).write_text(text + "\n", encoding="utf-8")
 
-    def has(self, name: str) -> bool:
-        return name in self.read_manifest()["contents"]
-
     @contextmanager
     def reading(self, name: str) -> Iterator[Path]:
         try:
@@ -66,12 +64,21 @@ class Folder:
                 f"{self.path / name}: missing or damaged; copy the model again or rebuild it"
             ) from error
 
-    def read_table(self, name: str, columns: list[str] | None = None) -> pl.DataFrame:
+    def read_table(self, name: str) -> pl.DataFrame:
         with self.reading(f"{name}.parquet") as path:
-            return pl.read_parquet(path, columns=columns, glob=False)
+            return pl.read_parquet(path, glob=False).rechunk()
+
+    def read_rows(self, name: str, keys: pl.Series) -> pl.DataFrame:
+        with self.reading(f"{name}.parquet") as path:
+            wanted = pl.col("key").is_in(keys.drop_nulls().to_list())
+            return pl.scan_parquet(path, glob=False).filter(wanted).collect()
 
     def write_table(self, name: str, table: pl.DataFrame) -> None:
-        table.write_parquet(self.path / f"{name}.parquet", compression_level=self.compression)
+        table.write_parquet(
+            self.path / f"{name}.parquet",
+            compression_level=self.compression,
+            row_group_size=_ROW_GROUP,
+        )
 
     def read_array(self, name: str) -> NDArray[Any]:
         with self.reading(f"{name}.npy") as path:

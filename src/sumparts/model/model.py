@@ -7,10 +7,13 @@ from pathlib import Path
 import polars as pl
 
 from sumparts.errors import UsageError
+from sumparts.execution import ordered_map, thread_count
 from sumparts.model.methods import score_query
 from sumparts.model.queries import look_up
 from sumparts.model.store import BUNDLED, Store
 from sumparts.records import Explanation, Method, Score
+
+_BATCH = 50_000
 
 
 class Model:
@@ -43,8 +46,21 @@ class Model:
         given = None if sentences is None else _strings(sentences, "sentences")
         if given is not None and len(given) != len(typed):
             raise UsageError(f"{len(typed)} phrases but {len(given)} sentences; give one for each")
-        scores = score_query(self.store, look_up(self.store, typed), method, given)
-        return typed.to_frame("phrase").hstack(scores)
+
+        def score_batch(batch: pl.Series) -> pl.DataFrame:
+            scores = score_query(self.store, look_up(self.store, batch), method, given)
+            return batch.to_frame("phrase").hstack(scores)
+
+        # A phrase's sentences may stand anywhere in the input, so they are read in one batch.
+        if given is not None or len(typed) <= _BATCH:
+            return score_batch(typed)
+        from threadpoolctl import threadpool_limits
+
+        self.store.preload()
+        batches = (typed.slice(start, _BATCH) for start in range(0, len(typed), _BATCH))
+        # Our threads fill the cores, and the linear algebra library's would only wait on them.
+        with threadpool_limits(1, "blas"):
+            return pl.concat(ordered_map(score_batch, batches, thread_count(None)))
 
     def explain(self, phrase: str, *, examples: int = 3) -> Explanation:
         """The score, what each kind of evidence added to it, and the evidence itself."""

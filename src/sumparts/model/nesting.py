@@ -32,7 +32,7 @@ def heed_inner_phrases(
     inner = (
         score(found)
         .select(pl.col("score", "head_score", "modifier_score").name.prefix("inner_"))
-        .with_columns(pairs["row"], holds_head=pairs["key"].str.ends_with(" " + heads))
+        .with_columns(pairs["row"], holds_head=pairs["key"].str.split(" ").list.last() == heads)
         .filter(_is_listed(found))
         .sort("inner_score", maintain_order=True)
         .unique("row", keep="first")

@@ -37,7 +37,7 @@ def look_up(store: Store, phrases: pl.Series) -> Query:
             closed != keys.gather(retry),
             language.normalise(halves["modifier"] + " " + halves["head"]),
         )
-        known = find_keys(other, store.phrases["key"]) >= 0
+        known = store.phrase_rows(other)["key"].is_not_null()
         if known.any():
             stored = store.phrase_rows(
                 keys.clone().scatter(retry.filter(known), other.filter(known))

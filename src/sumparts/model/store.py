@@ -18,6 +18,7 @@ from sumparts.signals.catalogue import STORED, from_stored, to_stored
 from sumparts.signals.space import WordSpace
 
 BUNDLED = Path(__file__).with_name("bundled")
+_FEW_KEYS = 16
 _BASIS_ARRAYS = ("centres", "spreads", "steps", "landmarks")
 _SCORER_ARRAYS = ("weights", "widths", "fitted")
 
@@ -34,10 +35,17 @@ class Store:
         """As stored: signals in hundredths, and `phrase` null where the key is the spelling."""
         return self.folder.read_table("phrases")
 
+    def preload(self) -> None:
+        """Read the large parts now, so that threads do not each read them."""
+        _ = self.phrases, self.space, self.scorer
+
     def phrase_rows(self, keys: pl.Series) -> pl.DataFrame:
         """The stored row of each key, with its signals; all null for an unknown key."""
-        rows = pl.Series(find_keys(keys, self.phrases["key"])).replace(-1, None)
-        found = self.phrases.select(pl.all().gather(rows))
+        # A few keys touch a few row groups of the sorted file, which spares reading the rest.
+        few = len(keys) <= _FEW_KEYS and "phrases" not in vars(self)
+        table = self.folder.read_rows("phrases", keys) if few else self.phrases
+        rows = pl.Series(find_keys(keys, table["key"])).replace(-1, None)
+        found = table.select(pl.all().gather(rows))
         return found.with_columns(from_stored(STORED), pl.coalesce("phrase", "key"))
 
     @cached_property

@@ -41,13 +41,15 @@ def mine_candidates(
     first, second = (
         words.list.get(n).replace_strict(word_counts["key"], word_counts["count"]) for n in (0, 1)
     )
+    heads = language.head_positions(usual.select(words.explode())["key"], np.full(len(usual), 2))
     return (
-        usual.join(spread, on="key")
+        usual.with_columns(head_index=heads)
+        .join(spread, on="key")
         .select(
             "key",
             "phrase",
             "pattern",
-            language.head_position(words).alias("head_index"),
+            "head_index",
             "frequency",
             "documents",
             *association_measures(pl.col("frequency"), first, second, corpus.token_count),

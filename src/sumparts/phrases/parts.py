@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from sumparts.arrays import Floats, Integers
+from sumparts.arrays import Flags, Floats, Integers
 from sumparts.corpus.words import find_keys
 from sumparts.languages import Language
 from sumparts.phrases.splitting import split_compounds
@@ -37,12 +37,17 @@ class Parts:
 
     def by_phrase(self, signals: Mapping[str, Floats]) -> pl.DataFrame:
         """Signals of pairs as a table with a row for each phrase, and null for a gap."""
-        means = {name: self.mean(values).astype(np.float32) for name, values in signals.items()}
+        means = {
+            name: self.mean(values).astype(np.float32, copy=False)
+            for name, values in signals.items()
+        }
         return pl.DataFrame(means, nan_to_null=True)
 
     def mean(self, values: Floats) -> Floats:
         """For each phrase, the mean over its pairs that have a value; else NaN."""
         if self._one_pair_each:
+            if len(values) == len(self.phrases):
+                return values
             means = np.full(len(self.phrases), np.nan, values.dtype)
             means[self.rows] = values
             return means
@@ -55,35 +60,33 @@ class Parts:
 def find_parts(phrases: pl.Series, language: Language, words: pl.DataFrame) -> Parts:
     """Split phrases against a table of known words. A single word is split as a closed compound."""
     lists = language.split_words(phrases)
-    single = (lists.list.len() == 1).arg_true()
-    spelled = pl.DataFrame({"word": lists}).with_row_index("row").explode("word")
-    if len(single):
-        split = split_compounds(lists.gather(single).list.first(), language, words)
-        halves = pl.DataFrame({"row": single, "word": split}).drop_nulls().explode("word")
-        spelled = pl.concat([spelled.join(halves, on="row", how="anti"), halves])
-        spelled = spelled.sort("row", maintain_order=True)
-    keys, rows = language.word_keys(spelled["word"]), spelled["row"].to_numpy()
+    if len(single := (lists.list.len() == 1).arg_true()):
+        halves = split_compounds(lists.gather(single).list.first(), language, words)
+        places = pl.repeat(None, len(lists), dtype=pl.UInt32, eager=True)
+        lists = halves.gather(places.scatter(single, range(len(single)))).fill_null(lists)
+    spelled, lengths = lists.explode(), lists.list.len().cast(pl.Int64).to_numpy()
+    keys, rows = language.word_keys(spelled), np.repeat(np.arange(len(lists)), lengths)
     ids = find_keys(keys, words["key"])
 
-    lengths = np.bincount(rows, minlength=len(phrases))
-    firsts = np.cumsum(lengths) - lengths
-    by_row = spelled.with_columns(key=keys).group_by("row", maintain_order=True).agg("key")
-    head_positions = by_row.select(language.head_position(pl.col("key"))).to_series().to_numpy()
-    heads = firsts + head_positions
+    heads = np.cumsum(lengths) - lengths + language.head_positions(keys, lengths)
     # In a two-word phrase a function word is all the modifier there is: "by product".
     modifies = ~keys.is_in(list(language.function_words)).to_numpy() | (lengths[rows] == 2)
     modifies[heads] = False
     unknown = (ids < 0) & modifies
     unknown[heads] = ids[heads] < 0
 
-    def joined(chosen: np.ndarray, separator: str) -> pl.Series:
-        groups = spelled.filter(chosen).group_by("row", maintain_order=True).agg("word")
-        texts = pl.repeat(None, len(phrases), dtype=pl.String, eager=True)
-        return texts.scatter(groups["row"], groups["word"].list.join(separator))
+    def joined(chosen: Flags, separator: str) -> pl.Series:
+        """The chosen words of each phrase. Most have one, and need no grouping."""
+        picked = pl.DataFrame({"row": rows[chosen], "word": spelled.filter(chosen)})
+        several = np.bincount(rows[chosen], minlength=len(lists))[rows[chosen]] > 1
+        groups = picked.filter(several).group_by("row").agg(pl.col("word").str.join(separator))
+        texts = pl.concat([picked.filter(~several), groups])
+        places = pl.repeat(None, len(lists), dtype=pl.UInt32, eager=True)
+        return texts["word"].gather(places.scatter(texts["row"], np.arange(len(texts))))
 
     table = pl.DataFrame(
         {
-            "head": spelled["word"].gather(heads),
+            "head": spelled.gather(heads),
             "modifier": joined(modifies, " "),
             "unknown": joined(unknown, ", "),
             "length": lengths,
@@ -102,4 +105,4 @@ def find_parts(phrases: pl.Series, language: Language, words: pl.DataFrame) -> P
     has_parts = pl.col("modifier").is_not_null() & (pl.col("length") <= MAX_WORDS)
     table = table.select(pl.when(has_parts).then(pl.col("head", "modifier")), reason=reason)
     pairs = np.flatnonzero(modifies & table["reason"].is_null().to_numpy()[rows])
-    return Parts(table, rows[pairs].astype(np.int64), ids[pairs], ids[heads[rows[pairs]]])
+    return Parts(table, rows[pairs], ids[pairs], ids[heads[rows[pairs]]])

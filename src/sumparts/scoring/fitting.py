@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
-from scipy.linalg import block_diag, solve
+from scipy.linalg import block_diag, cho_factor, cho_solve
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import StandardScaler
 
-from sumparts.arrays import Floats, Integers
+from sumparts.arrays import Flags, Floats, Integers
 from sumparts.scoring.scorer import (
     FOLDS,
     STEPS_PER_DEVIATION,
     Basis,
     Scorer,
     checksums,
+    interval_shape,
     squash,
     thinness,
-    width_terms,
 )
 from sumparts.signals.catalogue import AXES, KINDS
 
@@ -34,11 +34,12 @@ FEATURES = {
 _TARGETS = ("target", "head_rating", "modifier_rating")
 _LANDMARKS = 256
 _GAMMA = 0.7
-_LINEAR_PENALTIES = (100.0, 1000.0, 10000.0)
-_KERNEL_PENALTIES = (0.3, 1.0, 3.0)
+_LINEAR_PENALTIES = (300.0, 3000.0)
+_KERNEL_PENALTIES = (0.3, 1.0, 3.0, 10.0)
+_SETTINGS_AVERAGED = 4
 _STAND_IN_WEIGHT = 0.2
 _COVERAGE = 0.8
-_WIDTH_SHAPE = np.array([0.05, 0.12, 0.05])
+_FEWEST_ERRORS = 30
 
 
 def fit_scorer(
@@ -55,19 +56,25 @@ def fit_scorer(
     sums = checksums(ratings["key"])
     problem = _Problem(
         basis,
-        basis.expand(basis.standardise(values)),
+        basis.expand(basis.standardise(values)).astype(np.float64),
         sums % FOLDS,
         list(features).index("formula"),
     )
     targets, target_weights = _targets(ratings, weights, signals["formula_lean"].to_numpy())
     fits = [problem.fit(*column) for column in zip(targets.T, target_weights.T, strict=True)]
-    thin = thinness(signals)
-    widths = [
-        _calibrate(inner, ratings["rating"].to_numpy(), thin, weights) for _, inner in fits[0]
+    errors = [
+        np.abs(ratings["rating"].to_numpy() - inner) / interval_shape(inner, thinness(signals))
+        for _, inner in fits[0]
     ]
+    closed = signals["closed"].to_numpy()
+    widths = [[_calibrate(e, weights, among) for among in (~closed, closed)] for e in errors]
     matrices = np.array([[coefficients for coefficients, _ in fit] for fit in fits])
     return Scorer(
-        list(features), basis, matrices.transpose(1, 2, 0), np.array(widths), np.unique(sums)
+        list(features),
+        basis,
+        matrices.transpose(1, 0, 2).astype(np.float32, order="C"),
+        np.array(widths),
+        np.unique(sums),
     )
 
 
@@ -118,16 +125,16 @@ class _Problem:
         penalties = [
             self._penalty(*pair) for pair in itertools.product(_LINEAR_PENALTIES, _KERNEL_PENALTIES)
         ]
+        all_grams = grams.sum(axis=0)
         solutions: dict[tuple[int, frozenset[int]], Floats] = {}
 
         def solved(setting: int, *left_out: int) -> Floats:
             name = setting, frozenset(left_out)
             if name not in solutions:
-                kept = [fold for fold in range(FOLDS) if fold not in left_out]
-                system = grams[kept].sum(axis=0) + penalties[setting]
-                solutions[name] = solve(
-                    system, moments[kept].sum(axis=0), assume_a="pos", check_finite=False
-                )
+                out = [fold for fold in name[1] if fold < FOLDS]
+                system = all_grams - grams[out].sum(axis=0) + penalties[setting]
+                known = moments.sum(axis=0) - moments[out].sum(axis=0)
+                solutions[name] = cho_solve(cho_factor(system, check_finite=False), known)
             return solutions[name]
 
         fits = []
@@ -137,8 +144,11 @@ class _Problem:
                 if fold != outer:
                     rows = members[fold]
                     inner[setting, rows] = squash(self.design[rows] @ solved(setting, outer, fold))
-            best = int(np.nansum(weights * (inner - target) ** 2, axis=1).argmin())
-            fits.append((solved(best, outer), inner[best]))
+            errors = np.nansum(weights * (inner - target) ** 2, axis=1)
+            # The best settings differ by less than chance, so their mean is steadier than any one.
+            best = errors.argsort()[:_SETTINGS_AVERAGED].tolist()
+            coefficients = np.mean([solved(setting, outer) for setting in best], axis=0)
+            fits.append((coefficients, inner[best].mean(axis=0)))
         return fits
 
     def _penalty(self, linear: float, kernel: float) -> Floats:
@@ -153,10 +163,10 @@ class _Problem:
         )
 
 
-def _calibrate(scores: Floats, ratings: Floats, thin: Floats, weights: Floats) -> Floats:
-    """Scale the interval's shape until it covers the right share of unseen ratings."""
-    known = ~np.isnan(scores)
-    shape = width_terms(scores[known], thin[known]) @ _WIDTH_SHAPE
-    errors = np.abs(ratings[known] - scores[known]) / shape
-    scale = np.quantile(errors, _COVERAGE, weights=weights[known], method="inverted_cdf")
-    return np.outer(_WIDTH_SHAPE, [scale, scale])
+def _calibrate(errors: Floats, weights: Floats, among: Flags) -> float:
+    """The error that the right share of unseen ratings stays within; of all, if `among` is few."""
+    known = ~np.isnan(errors)
+    chosen = known & among if np.count_nonzero(known & among) >= _FEWEST_ERRORS else known
+    return float(
+        np.quantile(errors[chosen], _COVERAGE, weights=weights[chosen], method="inverted_cdf")
+    )

@@ -11,7 +11,7 @@ from sumparts.arrays import Floats, Integers
 from sumparts.vectors import blocks
 
 TARGETS = ("score", "head_score", "modifier_score")
-FOLDS = 10
+FOLDS = 20
 ALL_RATINGS = FOLDS
 # Features are whole numbers of these steps, so that their products are exact in float32 and a
 # score cannot depend on the size or order of its batch.
@@ -37,7 +37,7 @@ class Basis:
         np.clip(steps, -_MOST_DEVIATIONS, _MOST_DEVIATIONS, out=steps)
         steps *= self.steps
         np.rint(steps, out=steps)
-        steps[np.isnan(steps)] = 0
+        np.copyto(steps, 0, where=np.isnan(steps))
         return steps
 
     @cached_property
@@ -53,7 +53,10 @@ class Basis:
         return np.exp(exponents, out=exponents)
 
     def expand(self, steps: Floats) -> Floats:
-        return np.hstack([np.ones((len(steps), 1)), steps, self.nearness(steps)], dtype=np.float64)
+        parts = [np.ones((len(steps), 1), np.float32), steps, self.nearness(steps)]
+        return np.concatenate(
+            parts, axis=1, out=np.empty((len(steps), sum(p.shape[1] for p in parts)), np.float32)
+        )
 
 
 @dataclass(frozen=True)
@@ -61,26 +64,29 @@ class Scorer:
     features: list[str]
     basis: Basis
     weights: Floats
-    """One matrix for each fold that was left out, and a last one fitted on all ratings."""
+    """Targets by basis: one matrix for each fold left out, and last one for all ratings."""
     widths: Floats
-    """For each of those fits, the weights of `width_terms` below and above the score."""
+    """For each of those fits, the scale of `interval_shape`: for open phrases, then closed ones."""
     fitted: Integers
     """Checksums of the rated phrases' keys, by which `evaluate` knows them."""
 
     def predict(self, signals: pl.DataFrame, fits: Integers | None = None) -> pl.DataFrame:
         """The three scores with `low` and `high`. `fits` chooses a fit for each row."""
-        features = signals.select(self.features).cast(pl.Float32).to_numpy(order="c")
-        thin = thinness(signals)
-        results = np.empty((len(features), len(TARGETS) + 2))
-        for fit in [ALL_RATINGS] if fits is None else np.unique(fits):
-            rows = np.arange(len(features)) if fits is None else np.flatnonzero(fits == fit)
-            for part in blocks(len(rows)):
-                chosen = rows[part]
-                steps = self.basis.standardise(features[chosen])
-                scores = squash(self.basis.expand(steps) @ self.weights[fit])
-                below, above = (width_terms(scores[:, 0], thin[chosen]) @ self.widths[fit]).T
-                bounds = np.clip([scores[:, 0] - below, scores[:, 0] + above], 0, 1)
-                results[chosen] = np.hstack([scores, bounds.T])
+        columns = [column.to_numpy() for column in signals.select(self.features).cast(pl.Float32)]
+        fits = np.full(len(signals), ALL_RATINGS) if fits is None else fits
+        raw = np.empty((len(signals), len(TARGETS)))
+        for part in blocks(len(signals)):
+            steps = self.basis.standardise(np.stack([column[part] for column in columns]).T)
+            expanded = self.basis.expand(steps)
+            for fit in np.unique(fits[part]):
+                rows = fits[part] == fit
+                # One dot product for each row, which rounds alike in any batch; matmul does not.
+                chosen = expanded if rows.all() else expanded[rows]
+                raw[part][rows] = np.vecdot(chosen[:, None], self.weights[fit])
+        scores = squash(raw)
+        widths = self.widths[fits, signals["closed"].cast(pl.UInt8).to_numpy()]
+        reach = interval_shape(scores[:, 0], thinness(signals)) * widths
+        results = np.column_stack([scores, *np.clip(scores[:, 0] + [-reach, reach], 0, 1)])
         return pl.DataFrame(results, schema=[*TARGETS, "low", "high"], orient="row")
 
     def held_out_fits(self, keys: pl.Series) -> Integers:
@@ -108,6 +114,7 @@ def thinness(signals: pl.DataFrame) -> Floats:
     return signals.select(1 - evidence.cast(pl.Float64)).to_series().to_numpy()
 
 
-def width_terms(scores: Floats, thin: Floats) -> Floats:
-    """Raters and scorer disagree most in mid-scale, and the scorer errs more on thin evidence."""
-    return np.stack([np.ones(len(scores)), 4 * scores * (1 - scores), thin], axis=1)
+def interval_shape(scores: Floats, thin: Floats) -> Floats:
+    """Errors are largest in mid-scale, and on thin evidence."""
+    shape: Floats = 1 + 4 * scores * (1 - scores) + thin
+    return shape

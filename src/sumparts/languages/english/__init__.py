@@ -20,7 +20,7 @@ class English:
     split_words = staticmethod(keys.split_words)
     word_keys = staticmethod(keys.word_keys)
     normalise = staticmethod(keys.normalise)
-    head_position = staticmethod(grammar.head_position)
+    head_positions = staticmethod(grammar.head_positions)
     phrase_roles = staticmethod(grammar.phrase_roles)
     hearst_classes = staticmethod(grammar.hearst_classes)
 

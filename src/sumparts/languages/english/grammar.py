@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from sumparts.arrays import Flags
+from sumparts.arrays import Flags, Integers
 from sumparts.languages.tokens import Tag, Tokens
 
 
@@ -39,21 +39,17 @@ _EMPTY_NOUNS = _words(
 )
 
 
-def head_position(words: pl.Expr) -> pl.Expr:
-    last = words.list.len().cast(pl.Int32) - 1
-    before_preposition = (
-        words.list.eval(pl.element().is_in(_PREPOSITIONS) & (pl.int_range(pl.len()) > 0))
-        .list.arg_max()
-        .cast(pl.Int32)
-        - 1
-    )
-    return (
-        pl.when((before_preposition >= 0) & (before_preposition < last - 1))
-        .then(before_preposition)
-        .when(words.list.last().is_in(_POSTPOSITIVE) & (last > 0))
-        .then(last - 1)
-        .otherwise(last)
-    )
+def head_positions(keys: pl.Series, lengths: Integers) -> Integers:
+    """The last word, unless a preposition or a postpositive adjective follows the head."""
+    ends = np.cumsum(lengths)
+    postpositive = keys.gather(ends - 1).is_in(_POSTPOSITIVE).to_numpy() & (lengths > 1)
+    heads: Integers = lengths - 1 - postpositive
+    prepositions = keys.is_in(_PREPOSITIONS).arg_true().to_numpy()
+    rows = ends.searchsorted(prepositions, "right")
+    places = prepositions - (ends - lengths)[rows]
+    inside = (places > 0) & (places < lengths[rows] - 1)
+    np.minimum.at(heads, rows[inside], places[inside] - 1)
+    return heads
 
 
 def _after(flags: Flags) -> Flags:

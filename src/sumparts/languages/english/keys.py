@@ -9,8 +9,6 @@ from pathlib import Path
 
 import polars as pl
 
-from sumparts.languages.tokens import intern
-
 SINGULARS_FILE = Path(__file__).with_name("singulars.tsv")
 _WORD = r"'s\b|[\p{L}\p{N}](?:['&.]?[\p{L}\p{N}\p{M}])*"
 
@@ -61,8 +59,10 @@ def split_words(phrases: pl.Series) -> pl.Series:
 
 
 def word_keys(words: pl.Series) -> pl.Series:
-    distinct, ids = intern(words)
-    return singular(distinct.str.normalize("NFD").str.replace_all(r"\p{M}", "")).gather(ids)
+    distinct = words.unique()
+    keys = singular(distinct.str.normalize("NFD").str.replace_all(r"\p{M}", ""))
+    changed = keys != distinct
+    return words.replace(distinct.filter(changed), keys.filter(changed))
 
 
 def normalise(phrases: pl.Series) -> pl.Series:

@@ -1,0 +1,102 @@
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import sumparts
+from sumparts.config import BuildSettings, PairSettings, PoincareSettings, Word2VecSettings
+from sumparts.languages import get_language
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+TOPICS = {
+    "road": "bus train tram driver station ticket route passenger stop road journey",
+    "food": "potato carrot onion soup kitchen recipe oven dinner salad garden harvest",
+    "room": "couch chair table carpet lamp curtain cushion shelf cabinet mirror rug",
+    "idle": "television laziness remote snack evening boredom habit weekend screen nap sloth",
+}
+PHRASES = {
+    "road": ["bus stop", "train station", "tram ticket", "zorblat route"],
+    "food": ["potato soup", "carrot salad", "onion harvest"],
+    "room": ["table lamp", "chair cushion"],
+    "idle": ["couch potato"],
+}
+HEARST = """\
+They built facilities such as bus stops, train stations and stops.
+They bought vehicles such as buses, trains and trams.
+She grows vegetables such as potatoes, carrots and onions.
+He sells furniture such as couches, chairs and tables.
+We met idlers such as couch potatoes and sloths.
+"""
+
+
+def toy_text():
+    """Four topics. "couch potato" keeps company with neither couches nor potatoes."""
+    chance = random.Random(0)
+    lines = []
+    for _ in range(600):
+        topic = chance.choice(list(TOPICS))
+        words = [*TOPICS[topic].split(), *PHRASES[topic]]
+        for _ in range(5):
+            lines.append(
+                "The {} and the {} were near the {} with a {}.".format(*chance.sample(words, 4))
+            )
+        lines.append("")
+    return "\n".join(lines) + HEARST * 3
+
+
+@pytest.fixture(scope="session")
+def inputs():
+    return Path(__file__).parent / "inputs"
+
+
+@pytest.fixture(scope="session")
+def english():
+    return get_language("en")
+
+
+@pytest.fixture(scope="session")
+def toy_corpus(tmp_path_factory):
+    path = tmp_path_factory.mktemp("corpus") / "toy.txt"
+    path.write_text(toy_text())
+    return path
+
+
+@pytest.fixture(scope="session")
+def toy_settings():
+    return BuildSettings(
+        vectors=Word2VecSettings(dim=16, epochs=10, sample=0.01),
+        pairs=PairSettings(),
+        poincare=PoincareSettings(dim=5),
+    )
+
+
+@pytest.fixture(scope="session")
+def toy_model(toy_corpus, toy_settings, tmp_path_factory):
+    target = tmp_path_factory.mktemp("models") / "toy"
+    return sumparts.build(toy_corpus, target, settings=toy_settings, threads=1)
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    return sumparts.load("en")
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Run the real command in a folder of its own."""
+
+    def command(*arguments, stdin=b""):
+        done = subprocess.run(
+            [sys.executable, "-m", "sumparts", *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            cwd=tmp_path,
+        )
+        return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+    return command
