@@ -9,10 +9,10 @@ from measuring import data_folder, show, timed
 from sklearn.metrics import average_precision_score
 
 from sumparts.config import TAXONOMY, PoincareSettings
-from sumparts.corpus.words import find_keys
 from sumparts.embeddings import ball
 from sumparts.embeddings.poincare import train_poincare
 from sumparts.formats.pairs import read_pairs
+from sumparts.indexing import find_keys
 from sumparts.vectors import Vectors
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import polars as pl
 
 import sumparts
-from sumparts.config import BuildSettings, Word2VecSettings
+from sumparts.config import BuildSettings
 from sumparts.formats.phrases import read_ratings
 from sumparts.model.folder import new_model
 from sumparts.model.store import BUNDLED, Store, write_space
@@ -23,7 +23,6 @@ from sumparts.signals.catalogue import KINDS, PAPER, STORED
 from sumparts.vectors import Vectors
 
 WORDS = 90_000
-VECTORS = Word2VecSettings(dim=100, epochs=8, window=15, sample=1e-5)
 # A step this fine adds less noise to a signal than its evidence already has.
 STEPS_PER_DEVIATION = 4
 # The graded ratings of noun compounds count most; the other sets add breadth.
@@ -66,7 +65,7 @@ def build_full(data: Path, target: Path) -> None:
         ],
         idioms=lexicon / "wiktionary-idioms.tsv.xz",
         word_vectors=web_vectors(),
-        settings=BuildSettings(standalone=True, max_words=WORDS, vectors=VECTORS),
+        settings=BuildSettings(standalone=True, max_words=WORDS),
     )
 
 

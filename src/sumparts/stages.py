@@ -81,7 +81,7 @@ def embed_corpus(
     seed: int = 0,
     encoding: str | None = None,
 ) -> Vectors:
-    """Vectors of words and mined phrases, by key; or of the tokens of `pretokenized` text."""
+    """Vectors of words, by key, and of mined phrases; or of the tokens of `pretokenized` text."""
     check_range("seed", seed, 0)
     language, threads = None if pretokenized else get_language(lang), thread_count(threads)
     with (
@@ -89,10 +89,12 @@ def embed_corpus(
         tempfile.TemporaryDirectory(prefix="sumparts-") as scratch,
     ):
         words = shards.word_counts()
-        phrases = pl.Series(dtype=pl.String)
+        phrases = pl.DataFrame(schema={"key": pl.String, "phrase": pl.String})
         if language:
             mined = mine_candidates(shards, language, words, settings.min_count)
-            phrases = make_inventory(mined, mined.clear())["key"]
+            phrases = make_inventory(mined, mined.clear())
         frequent = words.filter(pl.col("count") >= settings.min_count)["key"]
-        stream = join_phrases(shards, frequent, phrases, Path(scratch, "stream"))
-        return train_word2vec(stream, settings, threads=threads, seed=seed)
+        stream = join_phrases(shards, frequent, phrases["key"], Path(scratch, "stream"))
+        vectors = train_word2vec(stream, settings, threads=threads, seed=seed)
+    spelled = vectors.keys.replace(phrases["key"], phrases["phrase"].str.to_lowercase())
+    return Vectors(spelled, vectors.matrix)

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Floats, Integers
-from sumparts.corpus.words import find_keys
+from sumparts.indexing import find_keys
 
 _ROWS_AT_ONCE = 4096
 

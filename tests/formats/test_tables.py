@@ -55,6 +55,15 @@ def test_a_list_has_no_header(inputs):
     assert phrases.to_list() == ["red tape", "null hypothesis", "night owl"]
 
 
+def test_a_list_entry_is_not_taken_for_a_header(tmp_path):
+    (tmp_path / "a.txt").write_text("red tape\nterm\nnight owl\n")
+    assert read_phrases(tmp_path / "a.txt").cells["phrase"].to_list() == [
+        "red tape",
+        "term",
+        "night owl",
+    ]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

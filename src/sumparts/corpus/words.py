@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Flags, Integers
+from sumparts.indexing import find_keys
 from sumparts.languages.tokens import Tokens
 
 
@@ -41,12 +42,3 @@ class Words:
 
     def sentence_of(self, words: Integers) -> Integers:
         return np.searchsorted(self.tokens.sentence_starts, self.positions[words], "right") - 1
-
-
-def find_keys(wanted: pl.Series, keys: pl.Series) -> Integers:
-    """The position in `keys`, which are distinct, of each wanted key, or -1."""
-    rows = keys.to_frame("key").with_row_index("row")
-    if 5 * len(wanted) < len(keys):  # Scanning many keys is cheaper than hashing them.
-        rows = rows.filter(pl.col("key").is_in(wanted.implode()))
-    found = wanted.to_frame("key").join(rows, on="key", how="left", maintain_order="left")
-    return found["row"].cast(pl.Int32).fill_null(-1).to_numpy(writable=True)

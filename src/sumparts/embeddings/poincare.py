@@ -12,7 +12,7 @@ from sumparts.embeddings.kernels import poincare as kernels
 from sumparts.embeddings.kernels.sampling import alias_table, random_state
 from sumparts.embeddings.kernels.simd import aligned_rows
 from sumparts.execution import ordered_map
-from sumparts.languages.tokens import intern
+from sumparts.indexing import intern
 from sumparts.progress import progress_bar
 from sumparts.vectors import Vectors
 

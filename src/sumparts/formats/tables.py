@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -25,6 +26,8 @@ _DELIMITERS = "\t;,|"
 _SAMPLE_LINES = 50
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _MISSING_NUMBERS = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"]
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -73,8 +76,12 @@ def read_table(
     """
     name = source_name(source)
     rows = [row for row in _read_rows(source, encoding) if "".join(row[1]).strip()]
-    for place, (_, cells) in enumerate(rows[:_SAMPLE_LINES]):
-        if is_header(set(map(header_key, cells))):
+    for place, (line, cells) in enumerate(rows[:_SAMPLE_LINES]):
+        # In a plain list "term" is an entry, unless it is first or stands apart from a title.
+        may_head = place == 0 or len(cells) > 1 or (place <= 2 and line > rows[place - 1][0] + 1)
+        if may_head and is_header(set(map(header_key, cells))):
+            if place:
+                log.warning(f"{name}: skipped {place} row(s) above the header on line {line}")
             header, rows = [cell.strip() for cell in cells], rows[place + 1 :]
             break
     else:

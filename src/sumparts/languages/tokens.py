@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Flags, Integers
+from sumparts.indexing import intern
 
 
 class Tag(IntEnum):
@@ -47,17 +48,6 @@ class Tokens:
     def text(self, start: int, end: int) -> str:
         rows = self.types[np.asarray(self.ids[start:end])]
         return "".join(rows["space"] + rows["form"]).strip()
-
-
-def intern(values: pl.Series) -> tuple[pl.Series, Integers]:
-    """The distinct strings in order of first use, and each value's position among them."""
-    categories = pl.Categories.random()
-    ids = values.cast(pl.Categorical(categories)).to_physical().to_numpy()
-    # Category numbers depend on thread timing; the order of first use does not.
-    first_use = pl.Series(ids).arg_unique().to_numpy()
-    position = np.zeros(int(ids.max(initial=0)) + 1, np.int32)
-    position[ids[first_use]] = np.arange(len(first_use))
-    return values.gather(first_use), position[ids]
 
 
 def from_words(words: pl.DataFrame) -> Tokens:

@@ -9,11 +9,11 @@ import polars as pl
 
 from sumparts.arrays import Floats
 from sumparts.config import check_range
-from sumparts.corpus.concordance import sentences_with
-from sumparts.corpus.words import find_keys
+from sumparts.indexing import find_keys
 from sumparts.model.methods import evidence_scores
 from sumparts.model.queries import Query, all_signals, derive, look_up
 from sumparts.model.store import Store
+from sumparts.phrases.concordance import sentences_with
 from sumparts.records import Contribution, Explanation, Score, Term
 from sumparts.signals.catalogue import AXES, KINDS, SKETCH
 from sumparts.signals.meaning import sketch_signs

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from sumparts.config import BuildSettings
-from sumparts.corpus.words import find_keys
 from sumparts.hypernyms.selection import rank_pairs, select_edges, top_hypernyms, trusted_pairs
+from sumparts.indexing import find_keys
 from sumparts.languages import Language
 from sumparts.phrases.parts import Parts
 from sumparts.signals.distributional import distributional_signals

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from sumparts.corpus.words import find_keys
+from sumparts.indexing import find_keys
 from sumparts.model.store import Store
 from sumparts.phrases.parts import Parts, find_parts
 from sumparts.scoring.unsupervised import literalness

@@ -9,7 +9,7 @@ import polars as pl
 
 from sumparts.arrays import Floats, Integers
 from sumparts.corpus.shards import Corpus
-from sumparts.corpus.words import find_keys
+from sumparts.indexing import find_keys
 from sumparts.languages import Language, get_language
 from sumparts.model.folder import Folder
 from sumparts.scoring.blend import Blend

@@ -9,7 +9,8 @@ import polars as pl
 from sumparts.arrays import Integers
 from sumparts.compiled import kernel
 from sumparts.corpus.shards import Corpus
-from sumparts.corpus.words import Words, find_keys
+from sumparts.corpus.words import Words
+from sumparts.indexing import find_keys
 from sumparts.languages.tokens import Tokens
 from sumparts.phrases.matching import PhraseMatcher
 

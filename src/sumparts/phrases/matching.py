@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Integers
-from sumparts.corpus.words import Words, find_keys
+from sumparts.corpus.words import Words
+from sumparts.indexing import find_keys
 
 
 @dataclass(frozen=True)

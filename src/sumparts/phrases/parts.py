@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Flags, Floats, Integers
-from sumparts.corpus.words import find_keys
+from sumparts.indexing import find_keys
 from sumparts.languages import Language
 from sumparts.phrases.splitting import split_compounds
 

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from sumparts.corpus.words import find_keys
+from sumparts.indexing import find_keys
 from sumparts.languages import Language
 
 _SHORTEST_PART = 3

@@ -7,7 +7,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from sumparts.arrays import Floats
-from sumparts.corpus.words import find_keys
+from sumparts.indexing import find_keys
 from sumparts.languages import Language
 from sumparts.lexicon import Lexicon
 from sumparts.phrases.parts import Parts

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Floats, Integers
-from sumparts.corpus.words import find_keys
 from sumparts.embeddings import ball
+from sumparts.indexing import find_keys
 from sumparts.phrases.parts import Parts
 from sumparts.signals.catalogue import TRIPLE
 from sumparts.vectors import Vectors

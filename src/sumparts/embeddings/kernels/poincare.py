@@ -19,6 +19,7 @@ from sumparts.embeddings.kernels.simd import (
     blend_rows,
     dot,
     prefetch,
+    prefetch_cell,
     squared_distance,
 )
 
@@ -69,6 +70,8 @@ def train_edges(
     loss = 0.0
     for start in range(0, len(edges), _LOOK_AHEAD):
         planned = min(_LOOK_AHEAD, len(edges) - start)
+        for slot in range(start + planned, min(start + 2 * planned, len(edges))):
+            prefetch_cell(graph.edges, graph.first_edge[edges[slot, 0]], 0)
         for slot in range(planned):
             nodes = step.nodes[slot]
             nodes[0], nodes[1] = edges[start + slot, 0], edges[start + slot, 1]
@@ -130,13 +133,14 @@ def train_edge(points: Floats, nodes: Integers, rate: float, l2: float, step: St
 
     pulls[0] = 1
     blend_rows(step.before, 0, 0, points, nodes[:1], pulls)
-    own_rate, keep = rate * room * room / 4, 1.0
+    own_rate, keep, pulled = rate * room * room / 4, 1.0, 0.0
     for other in range(1, len(nodes)):
         terms[other, 3] *= (other == 1) - terms[other, 2] / total
         pulls[other] = own_rate * terms[other, 3]
         keep -= pulls[other] * (1 + terms[other, 1] / room)
+        pulled += abs(pulls[other])
     blend_rows(points, hyponym, keep, points, nodes[1:], pulls[1:])
-    clip(points, hyponym, step)
+    _clip(points, hyponym, abs(keep) * (1 - room / 2) + pulled, step)
     for other in range(1, len(nodes)):
         other_room = terms[other, 0]
         other_rate = rate * other_room * other_room / 4
@@ -145,12 +149,15 @@ def train_edge(points: Floats, nodes: Integers, rate: float, l2: float, step: St
             1 - pulls[0] * (1 + terms[other, 1] / other_room) - (other == 1) * other_rate * 2 * l2
         )
         blend_rows(points, nodes[other], keep, step.before, step.zero, pulls)
-        clip(points, nodes[other], step)
+        _clip(points, nodes[other], abs(keep) * (1 - other_room / 2) + abs(pulls[0]), step)
     return float(loss)
 
 
 @kernel
-def clip(points: Floats, node: int, step: Step) -> None:
+def _clip(points: Floats, node: int, bound: float, step: Step) -> None:
+    """`bound` is at least the point's norm, and nearly always spares measuring it."""
+    if bound < MAX_NORM:
+        return
     square = dot(points, node, points, node)
     if square > MAX_NORM * MAX_NORM:
         blend_rows(points, node, MAX_NORM / math.sqrt(square), points, step.zero[:0], step.pulls)

@@ -53,4 +53,5 @@ def _pair_up(shares: Floats, aliases: Integers, ascending: Integers) -> None:
 @kernel
 def draw(table: Integers, state: Integers) -> int:
     row = random_below(state, len(table))
-    return row if random_word(state) <= table[row, 0] else int(np.int64(table[row, 1]))
+    # Arithmetic in place of a branch that could not be predicted.
+    return int(row + (random_word(state) > table[row, 0]) * (np.int64(table[row, 1]) - row))

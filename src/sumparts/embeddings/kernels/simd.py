@@ -67,7 +67,7 @@ def _store(typing: Any, matrix: Any, row: Any, column: Any, line: Any) -> Any:
 
 
 @intrinsic
-def _prefetch(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
+def prefetch_cell(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         address = builder.bitcast(
             _address(context, builder, signature, arguments), cgutils.voidptr_t
@@ -113,6 +113,16 @@ def _total(typing: Any, line: Any) -> Any:
     return line.dtype(line), generate
 
 
+@intrinsic
+def _lanes(typing: Any, matrix: Any) -> Any:
+    """A constant, where `matrix.itemsize` would cost each loop an integer division."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return context.get_constant(types.intp, _Line(matrix.dtype).lanes)
+
+    return types.intp(matrix), generate
+
+
 def _call(builder: Any, name: str, result: Any, arguments: Any, flags: tuple[str, ...] = ()) -> Any:
     signature = ir.FunctionType(result, [argument.type for argument in arguments])
     function = cgutils.get_or_insert_function(builder.module, signature, name)
@@ -121,13 +131,13 @@ def _call(builder: Any, name: str, result: Any, arguments: Any, flags: tuple[str
 
 @kernel
 def _columns(matrix: Floats) -> range:
-    return range(0, matrix.shape[1], _LINE_BYTES // matrix.itemsize)
+    return range(0, matrix.shape[1], _lanes(matrix))
 
 
 @kernel
 def prefetch(matrix: Floats, row: int) -> None:
     for column in _columns(matrix):
-        _prefetch(matrix, row, column)
+        prefetch_cell(matrix, row, column)
 
 
 @kernel

@@ -15,6 +15,8 @@ from sumparts.embeddings.kernels.sampling import draw, random_below, random_word
 from sumparts.embeddings.kernels.simd import add_row, aligned_rows, blend_rows, dot, prefetch
 
 BATCH = 8
+# CBOW has one example for each word where skip-gram has several, so it needs fresher negatives.
+_CBOW_BATCH = 4
 
 
 class Batch(NamedTuple):
@@ -101,7 +103,7 @@ def train_words(
                 size, gathered = size + 1, 0
                 if size == 1:
                     _draw_negatives(outputs, noise, state, batch)
-                if size == BATCH:
+                if size == (BATCH if skipgram else _CBOW_BATCH):
                     train_batch(inputs, outputs, rate, batch, size)
                     size = 0
     train_batch(inputs, outputs, rate, batch, size)

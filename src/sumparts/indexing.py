@@ -1,0 +1,26 @@
+"""From strings to row numbers."""
+
+import numpy as np
+import polars as pl
+
+from sumparts.arrays import Integers
+
+
+def intern(values: pl.Series) -> tuple[pl.Series, Integers]:
+    """The distinct strings in order of first use, and each value's position among them."""
+    categories = pl.Categories.random()
+    ids = values.cast(pl.Categorical(categories)).to_physical().to_numpy()
+    # Category numbers depend on thread timing; the order of first use does not.
+    first_use = pl.Series(ids).arg_unique().to_numpy()
+    position = np.zeros(int(ids.max(initial=0)) + 1, np.int32)
+    position[ids[first_use]] = np.arange(len(first_use))
+    return values.gather(first_use), position[ids]
+
+
+def find_keys(wanted: pl.Series, keys: pl.Series) -> Integers:
+    """The position in `keys`, which are distinct, of each wanted key, or -1."""
+    rows = keys.to_frame("key").with_row_index("row")
+    if 5 * len(wanted) < len(keys):  # Scanning many keys is cheaper than hashing them.
+        rows = rows.filter(pl.col("key").is_in(wanted.implode()))
+    found = wanted.to_frame("key").join(rows, on="key", how="left", maintain_order="left")
+    return found["row"].cast(pl.Int32).fill_null(-1).to_numpy(writable=True)
