@@ -3,6 +3,7 @@
 import logging
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -12,7 +13,8 @@ import sumparts
 from sumparts.evaluation.metrics import spearman
 from sumparts.formats.phrases import read_phrases, read_ratings
 from sumparts.formats.streams import read_text
-from sumparts.model.queries import derive
+from sumparts.model.methods import score_query
+from sumparts.model.queries import derive, look_up
 from sumparts.model.training import training_data
 from sumparts.scoring.fitting import FEATURES, fit_scorer
 from sumparts.signals.catalogue import KINDS
@@ -80,6 +82,23 @@ def own_text(model: sumparts.Model, data: Path) -> list[dict[str, object]]:
     return rows
 
 
+def as_if_unknown(model: sumparts.Model, data: Path) -> list[dict[str, object]]:
+    """Reddy++ with everything stored about its phrases hidden, then with a few sentences each."""
+    ratings = read_ratings(data / "ratings/en-reddy-plus-plus.tsv")
+    examples = read_phrases(data / "ratings/en-reddy-plus-plus-sentences.tsv").cells
+    table = ratings.join(examples, on="phrase", how="left", maintain_order="left")
+    query = look_up(model.store, table["phrase"])
+    hidden = replace(query, stored=query.stored.clear(len(table)))
+    rows = []
+    for name, sentences in {"words alone": None, "and sentences": table["sentence"]}.items():
+        scores = score_query(model.store, hidden, "default", sentences, held_out=True)["score"]
+        pairs = table.with_columns(scores).unique("phrase")["score", "rating"].to_numpy()
+        rows.append(
+            {"evidence": name, "phrases": len(pairs), "spearman": float(spearman(*pairs.T))}
+        )
+    return rows
+
+
 if __name__ == "__main__":
     logging.disable()
     data, model = data_folder(), sumparts.load()
@@ -92,5 +111,6 @@ if __name__ == "__main__":
             [default, unsupervised.filter(method="unsupervised")], how="diagonal_relaxed"
         )
         show(report.select(pl.lit(name).alias("set"), *SHOWN))
+    show(as_if_unknown(model, data))
     show(own_text(model, data))
     show(ablation(model, data))

@@ -26,7 +26,7 @@ TREEBANK_COPIES = 8
 PLURAL_ENDINGS = [
     ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("ses", "sis"),
     ("zzes", "z"), ("ices", "ex"), ("ices", "ix"), ("men", "man"), ("mice", "mouse"),
-    ("geese", "goose"), ("teeth", "tooth"), ("feet", "foot"), ("children", "child"),
+    ("geese", "goose"), ("teeth", "tooth"), ("feet", "foot"),
     ("lice", "louse"), ("oxen", "ox"), ("ae", "a"), ("i", "us"), ("a", "um"), ("a", "on"),
 ]  # fmt: skip
 
@@ -80,6 +80,7 @@ def irregular_singulars(teacher: pl.DataFrame, wordnet: pl.DataFrame) -> pl.Data
             word.removesuffix(plural) + ending
             for plural, ending in PLURAL_ENDINGS
             if word.endswith(plural)
+            and (plural != "es" or word.endswith(("ses", "xes", "zes", "ches", "shes", "oes")))
             # Many words end like a Latin plural, so the dictionary must vouch for these.
             and (len(plural) > 1 or plural == "s" or dictionary.get(word, "").endswith(ending))
         ]
@@ -90,10 +91,18 @@ def irregular_singulars(teacher: pl.DataFrame, wordnet: pl.DataFrame) -> pl.Data
         as_itself = sum(
             uses.get((word, tag), 0) for tag in ("NN", "NNP", "RB", "VBD", "DT", "PRP", "PRP$")
         )
+        if word.endswith("children"):
+            return regular[word]
         if word.endswith("ss") or not options:
             return regular[word] if as_plural > as_itself and word not in headwords else word
-        best = max(options, key=lambda o: (uses.get((o, "NN"), 0), dictionary.get(word) == o))
-        as_stem = sum(uses.get((best, tag), 0) for tag in ("NN", "NNP", "VB", "JJ"))
+
+        def likelihood(option: str) -> tuple[int, bool]:
+            # "bases" is likelier to come from "base" than the commoner "basis" suggests.
+            regularity = 4 if option == word[:-1] and word.endswith("ses") else 1
+            return regularity * uses.get((option, "NN"), 0), dictionary.get(word) == option
+
+        best = max(options, key=likelihood)
+        as_stem = sum(uses.get((best, tag), 0) for tag in ("NN", "NNS", "NNP", "VB", "JJ"))
         # "news" and "data" are words in their own right; "relations" is still a plural.
         if (word in headwords or len(word) < 4) and as_plural > 20 * as_stem + 20:
             return word

@@ -37,6 +37,21 @@ def test_the_interval_matches_scipy(sample):
     )
 
 
+@pytest.mark.parametrize(
+    "columns", [{"rating": [0, 4.8]}, {"rating": [0, np.nan]}, {"score": [0, 1]}]
+)
+def test_a_table_that_is_not_ratings_is_refused(columns):
+    with pytest.raises(sumparts.DataError, match="from 0 to 1"):
+        sumparts.evaluate(
+            pl.DataFrame({"phrase": ["red tape", "bus stop"], **columns}, strict=False)
+        )
+
+
+def test_no_coverage_gives_no_correlation():
+    report = sumparts.evaluate(pl.DataFrame({"phrase": ["qqq zzz", "zzz qqq"], "rating": [0.0, 1]}))
+    assert report.select("covered", "spearman", "spearman_covered").row(0) == (0, None, None)
+
+
 def test_an_unscored_phrase_still_counts(toy_model):
     phrases = ["couch potato", "bus stop", "potato soup", "table lamp", "qqq zzz"]
     ratings = pl.DataFrame({"phrase": phrases, "rating": [0.1, 0.9, 0.8, 0.7, 0.0]})

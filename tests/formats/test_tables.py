@@ -124,6 +124,29 @@ def test_bad_pair_lists(tmp_path, text, message):
         read_pairs(tmp_path / "a.tsv")
 
 
+def test_counts_may_group_their_thousands(tmp_path):
+    (tmp_path / "a.tsv").write_text("a\tb\t1,000\nc\td\t2.500\ne\tf\t3.0\n")
+    assert read_pairs(tmp_path / "a.tsv")["count"].to_list() == [1000, 2500, 3]
+
+
+def test_word_ratings_may_have_a_scale_of_their_own(tmp_path):
+    (tmp_path / "a.csv").write_text("phrase,score,head_score\nred tape,0,1\nolive oil,1,5\n")
+    assert read_ratings(tmp_path / "a.csv").select("rating", "head_rating").rows() == [
+        (0, 0),
+        (1, 1),
+    ]
+
+
+def test_headers_that_differ_in_case_are_both_kept(tmp_path):
+    (tmp_path / "a.csv").write_text("Phrase,phrase\nbus stop,x\n")
+    assert read_phrases(tmp_path / "a.csv").cells.rows() == [("bus stop", "x")]
+
+
+def test_a_summary_row_is_no_rating(tmp_path):
+    (tmp_path / "a.csv").write_text("phrase,score\nred tape,1\nolive oil,5\nTotal,6\n")
+    assert read_ratings(tmp_path / "a.csv")["rating"].to_list() == [0, 1]
+
+
 @pytest.mark.parametrize("suffix", [".txt", ".bin"])
 def test_gensim_reads_our_vectors_exactly(tmp_path, suffix):
     matrix = np.random.default_rng(0).normal(size=(4, 3)).astype(np.float32)
@@ -179,6 +202,16 @@ WIKTEXTRACT = [
             {"is_idiom": True, "hypernyms": ["stop"]},
         ),
         ("a.csv", "Term;Definition\nbus stop;where buses halt\n", {"is_idiom": False}),
+        (
+            "a.csv",
+            "term,gloss,labels\nbus stop,where buses halt,non-idiomatic",
+            {"is_idiom": False},
+        ),
+        (
+            "a.jsonl",
+            '{"term": "bus stop", "gloss": "where buses halt", "labels": "idiom"}',
+            {"is_idiom": True},
+        ),
         ("a.tsv", "bus stop\twhere buses halt\n", {"synset": None}),
     ],
 )

@@ -39,6 +39,25 @@ def test_spellings_share_a_score(bundled, spelling):
 
 
 @pytest.mark.parametrize(
+    "spellings",
+    [
+        ["air base", "air bases"],
+        ["red wine", "red wines"],
+        ["hogwash", "the hog-wash", "hog_wash"],
+        ["stepchild", "stepchildren"],
+    ],
+)
+def test_plurals_and_joints_do_not_matter(bundled, spellings):
+    scores = bundled.score_many(spellings)["score"]
+    assert scores.to_list() == [pytest.approx(scores[0])] * len(spellings)
+
+
+def test_sentences_may_use_the_models_spelling(bundled):
+    given = bundled.score("couchpotato", sentences=["He is a lazy couch potato on the sofa."])
+    assert given.signals["uses"] == bundled.score("couch potato").signals["uses"] + 1
+
+
+@pytest.mark.parametrize(
     ("phrase", "modifier", "head"),
     [
         ("deadline", "dead", "line"),
@@ -47,6 +66,7 @@ def test_spellings_share_a_score(bundled, spelling):
         ("can of worms", "worms", "can"),
         ("air quality sensor", "air quality", "sensor"),
         ("public relation", "public", "relations"),
+        ("A-frame", "a", "frame"),
         ("court martial", "martial", "court"),
     ],
 )
@@ -59,7 +79,8 @@ def test_parts(bundled, phrase, modifier, head):
 @pytest.mark.parametrize(
     ("phrase", "reason"),
     [("", "no words"), ("?!", "no words"), ("qzx stop", "unknown word: qzx"),
-     ("dog", "single word"), ("kindness", "single word"), ("big " * 20 + "dog", "more than 8")],
+     ("dog", "single word"), ("window", "single word"),
+     ("kindness", "single word"), ("big " * 20 + "dog", "more than 8")],
 )  # fmt: skip
 def test_no_score_comes_with_a_reason(bundled, phrase, reason):
     result = bundled.score(phrase)

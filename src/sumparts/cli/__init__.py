@@ -47,7 +47,10 @@ def main() -> None:
     logging.basicConfig(format="sumparts: %(message)s")
     logging.getLogger("sumparts").setLevel(logging.INFO)
     # Unwinding removes a half-written model, which the default action would leave behind.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for stop in signal.Signals:
+        # A hang-up that nohup ignores stays ignored.
+        if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) == signal.SIG_DFL:
+            signal.signal(stop, lambda number, _: sys.exit(128 + number))
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], "sumparts", standalone_mode=False))
     except typer.TyperException as error:

@@ -98,9 +98,10 @@ def candidates(
     Example: sumparts candidates corpus/ --min-count 20 -o phrases.tsv
     """
     from sumparts import stages
-    from sumparts.formats.records import write_records
+    from sumparts.formats.records import choose_format, write_records
 
     options.protect_inputs(output, corpus)
+    form = choose_format(form, output)
     found = stages.candidates(
         corpus, lang=lang, min_count=min_count, threads=threads, encoding=encoding
     )
@@ -121,9 +122,10 @@ def hypernyms(
     Example: sumparts hypernyms corpus/ -o pairs.tsv
     """
     from sumparts import stages
-    from sumparts.formats.records import write_records
+    from sumparts.formats.records import choose_format, write_records
 
     options.protect_inputs(output, corpus)
+    form = choose_format(form, output)
     pairs = stages.hearst_pairs(
         corpus, lang=lang, min_count=min_count, threads=threads, encoding=encoding
     )
@@ -170,7 +172,9 @@ def embed(
     shared = {"dim": dim, "epochs": epochs, "negative": negative, "rate": rate}
     text_only = {"window": window, "min_count": min_count, "sample": sample}
     ball_only = {"burn_in": burn_in, "l2": l2}
-    for name, value in (text_only if kind == "poincare" else ball_only).items():
+    for name, value in (
+        {**text_only, "pretokenized": pretokenized or None} if kind == "poincare" else ball_only
+    ).items():
         if value is not None:
             raise UsageError(f"--{name.replace('_', '-')} does not apply to {kind}; leave it out")
     paper = config.preset_settings("paper")

@@ -17,6 +17,8 @@ def _centred_ranks(values: Floats) -> Floats:
 
 def spearman(scores: Floats, ratings: Floats) -> Floats:
     """Signed, along the last axis; NaN where either side is constant."""
+    if not scores.size:
+        return np.full(scores.shape[:-1], np.nan)
     return cosine(_centred_ranks(scores), _centred_ranks(ratings))
 
 

@@ -14,7 +14,7 @@ from sumparts.evaluation.metrics import (
     partial_spearman,
     spearman,
 )
-from sumparts.formats.phrases import Direction, read_ratings
+from sumparts.formats.phrases import Direction, as_ratings
 from sumparts.formats.streams import Source
 from sumparts.model.methods import score_query
 from sumparts.model.model import Model, load
@@ -44,8 +44,7 @@ def evaluate(
     """
     check_range("seed", seed, 0)
     store = (model if isinstance(model, Model) else load(model)).store
-    if not isinstance(ratings, pl.DataFrame):
-        ratings = read_ratings(ratings, column=column, higher_is=higher_is, encoding=encoding)
+    ratings = as_ratings(ratings, column, higher_is, encoding)
     query = look_up(store, ratings["phrase"])
     scores = score_query(store, query, method, held_out=True)
     fitted = 0

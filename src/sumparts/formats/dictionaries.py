@@ -32,7 +32,7 @@ SENSE_SCHEMA = pl.Schema(
     }
 )
 _HEADWORD_HEADERS = ("headword", "phrase", "term", "word", "lemma")
-_IDIOM_LABEL = "(?i)idiom"
+_IDIOM_LABEL = r"(?i)(?:^|[,;|(])\s*idiom"
 
 
 def read_dictionary(source: Source, lang: str, encoding: str | None = None) -> pl.DataFrame:
@@ -40,7 +40,7 @@ def read_dictionary(source: Source, lang: str, encoding: str | None = None) -> p
     name, suffix = source_name(source), format_suffix(source)
     if suffix == ".xml":
         senses = pl.DataFrame(list(_read_lmf(source)), schema=SENSE_SCHEMA)
-    elif suffix in (".jsonl", ".json"):
+    elif suffix in (".jsonl", ".json") and '"senses"' in next(read_text(source, encoding), ""):
         records = read_json_lines(split_lines(read_text(source, encoding)), name)
         senses = pl.DataFrame(list(_read_wiktextract(records, lang, name)), schema=SENSE_SCHEMA)
     else:
@@ -131,13 +131,12 @@ def _read_wiktextract(
         if entry.get("lang_code", lang) != lang:
             continue
         try:
-            # A plain table in JSONL is an entry with one sense.
-            for sense in entry.get("senses") or [{"glosses": [entry.get("definition")]}]:
+            for sense in entry.get("senses", []):
                 if "form_of" in sense or "alt_of" in sense:
                     continue
                 related = itertools.chain(entry.get("hypernyms", []), sense.get("hypernyms", []))
                 yield {
-                    "headword": str(entry.get("word") or entry.get("headword") or ""),
+                    "headword": str(entry.get("word") or ""),
                     "is_noun": entry.get("pos", "noun") == "noun",
                     "definition": str((sense.get("glosses") or [""])[-1] or ""),
                     "hypernyms": [str(hypernym["word"]) for hypernym in related],

@@ -27,6 +27,9 @@ def read_pairs(source: Source, encoding: str | None = None) -> pl.DataFrame:
                 "and a hypernym on each line"
             )
     if (cells := table.column("count")) is not None:
+        # In a count, three digits after a mark are thousands: "1,000" is not 1.
+        grouped = cells.str.contains(r"^\s*\d{1,3}(?:[,.\s]\d{3})+\s*$")
+        cells = cells.str.replace_all(r"\D", "").zip_with(grouped, cells)
         columns["count"] = counts = table.numbers(cells)
         whole = (counts >= 1) & (counts < 1e15) & (counts == counts.floor())
         table.require(whole.fill_null(True), cells, "a whole number above zero")

@@ -11,6 +11,7 @@ from sumparts.formats.tables import Table, read_table
 
 Direction = Literal["compositional", "idiomatic"]
 _PHRASE_HEADERS = ("phrase", "phrases", "compound", "term", "expression", "mwe")
+_SUMMARY_ROWS = ("total", "sum", "mean", "average")
 _WORD_HEADERS = (("word1", "word2"), ("modifier", "head"))
 
 log = logging.getLogger(__name__)
@@ -44,9 +45,12 @@ def read_ratings(
 ) -> pl.DataFrame:
     """`phrase`, and `rating`, `head_rating` and `modifier_rating` from 0 (idiomatic) to 1.
 
-    The scale is that of the `scale_min` and `scale_max` columns, or else the ratings' own range.
+    The scale is that of the `scale_min` and `scale_max` columns, or else each column's own range.
     """
     table = read_phrases(source, encoding)
+    if table.cells["phrase"][-1].strip(" :").lower() in _SUMMARY_ROWS:
+        log.warning(f"{table.name}: skipped the summary row on line {table.lines[-1]}")
+        table = Table(table.name, table.cells.head(-1), table.lines.head(-1))
     rated = table.column(*([column] if column else ["score", "rating", "compositionality"]))
     if rated is None:
         raise DataError(
@@ -66,11 +70,12 @@ def read_ratings(
         stated = table.column(header)
         return observed if stated is None else pl.lit(table.numbers(stated)).fill_null(observed)
 
-    low = scale_end("scale_min", pl.min_horizontal(pl.all().min()))
-    high = scale_end("scale_max", pl.max_horizontal(pl.all().max()))
-    inside = numbers.select(pl.col("rating").is_between(low, high).fill_null(True)).to_series()
-    table.require(inside, rated, "between scale_min and scale_max")
-    share = (pl.all() - low) / (high - low)
+    low, high = scale_end("scale_min", pl.all().min()), scale_end("scale_max", pl.all().max())
+    inside = numbers.select(pl.all().is_between(low, high).fill_null(True))
+    for name, cells in columns.items():
+        if cells is not None:
+            table.require(inside[name], cells, "between scale_min and scale_max")
+    share = ((pl.all() - low) / (high - low)).fill_nan(None)
     idiomatic = _higher_is_idiomatic(table, higher_is)
     ratings = numbers.select(
         pl.when(idiomatic).then(1 - share).otherwise(share).name.keep()
@@ -80,6 +85,30 @@ def read_ratings(
     if numbers["rating"].drop_nulls().n_unique() < 2:
         raise DataError(f"{table.name}: the ratings do not vary; give two or more different ones")
     return ratings.select("phrase", *columns).drop_nulls("rating")
+
+
+def as_ratings(
+    ratings: Source | pl.DataFrame,
+    column: str | None,
+    higher_is: Direction | None,
+    encoding: str | None,
+) -> pl.DataFrame:
+    """Read a file, or check a table that should already be as `read_ratings` gives it."""
+    if not isinstance(ratings, pl.DataFrame):
+        return read_ratings(ratings, column=column, higher_is=higher_is, encoding=encoding)
+    values = ratings.select(pl.selectors.ends_with("rating") & pl.selectors.numeric())
+    inside = all(column.is_between(0, 1).all() for column in values)
+    if (
+        "phrase" not in ratings
+        or "rating" not in values
+        or values["rating"].count() < 2
+        or not inside
+    ):
+        raise DataError(
+            "a table of ratings needs a phrase column, and a rating column with two or more "
+            "numbers from 0 to 1"
+        )
+    return ratings.drop_nulls("rating")
 
 
 def _higher_is_idiomatic(table: Table, higher_is: Direction | None) -> pl.Expr:

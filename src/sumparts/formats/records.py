@@ -7,12 +7,17 @@ from typing import get_args
 
 import polars as pl
 
+from sumparts.errors import UsageError
 from sumparts.formats.atomic import replacing
 from sumparts.records import Format
+
+_UNWRITTEN = (".xlsx", ".xls", ".ods", ".parquet", ".gz", ".bz2", ".xz", ".zst", ".zip")
 
 
 def choose_format(requested: Format | None, path: Path | None) -> Format:
     """A file's suffix tells its format when none is asked for."""
+    if path and path.suffix.lower() in _UNWRITTEN:
+        raise UsageError(f"-o {path}: cannot write {path.suffix}; use .csv, .tsv, .json or .jsonl")
     named = [name for name in get_args(Format) if path and path.suffix.lower() == f".{name}"]
     chosen: Format = requested or (named[0] if named else "table")
     return chosen

@@ -104,7 +104,11 @@ def read_table(
     for place, title in enumerate(header):
         column = pl.Series([cells[place] for _, cells in rows], dtype=pl.String)
         if title or (column != "").any():
-            unique = title if title and title not in columns else f"{title or 'column'}_{place + 1}"
+            unique = (
+                title
+                if title and header_key(title) not in map(header_key, columns)
+                else f"{title or 'column'}_{place + 1}"
+            )
             columns[unique] = column.str.replace("^'([=+@-])", "$1")  # A spreadsheet's text mark.
     return Table(name, pl.DataFrame(columns), pl.Series([line for line, _ in rows], dtype=pl.Int64))
 

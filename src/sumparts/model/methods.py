@@ -101,7 +101,9 @@ def _paper_scores(store: Store, signals: pl.DataFrame, method: Method) -> pl.Dat
     no_vector = (
         pl.when(pl.col("frequency").fill_null(0) == 0)
         .then(pl.lit("no vector: the phrase is absent from the corpus, or too rare to be mined"))
-        .otherwise(pl.lit("no vector: the phrase or a word is too rare; build with --phrases"))
+        .otherwise(
+            pl.lit("no vector for the phrase or a word: see --phrases and --min-count of build")
+        )
     )
     by_word = {"head_score": pl.col("cosine_head"), "modifier_score": pl.col("cosine_modifier")}
     if method == "poincare":

@@ -20,6 +20,7 @@ from sumparts.lexicon import Lexicon
 from sumparts.model import evidence
 from sumparts.model.folder import Folder
 from sumparts.model.paper import Hierarchy, make_hierarchy, paper_signals
+from sumparts.model.queries import stored_rows
 from sumparts.model.store import Store, write_phrases, write_scorer, write_space
 from sumparts.phrases import inventory
 from sumparts.phrases.candidates import mine_candidates
@@ -206,7 +207,7 @@ class Pipeline:
         # The papers' signals come from this corpus alone; the scorer's are pooled with the base's.
         inherited = [*STORED, "uses", *SKETCH]
         signals = signals.hstack(register_signals(reading.contexts, base.register))
-        pooled = pool(base.phrase_rows(keys).select(inherited), signals)
+        pooled = pool(stored_rows(base, keys).select(inherited), signals)
         own = phrases.hstack(pooled).with_columns(
             signals["frequency"], *(pl.coalesce(name, signals[name]) for name in SKETCH)
         )

@@ -8,6 +8,7 @@ import polars as pl
 from sumparts.indexing import find_keys
 from sumparts.model.store import Store
 from sumparts.phrases.parts import Parts, find_parts
+from sumparts.phrases.splitting import split_compounds
 from sumparts.scoring.unsupervised import literalness
 from sumparts.signals.catalogue import KINDS, pool
 from sumparts.signals.meaning import meaning_signals
@@ -24,33 +25,38 @@ class Query:
 
 
 def look_up(store: Store, phrases: pl.Series) -> Query:
-    """A compound is found whether it is typed closed, hyphenated or open."""
-    language = store.language
-    keys = language.normalise(phrases)
-    stored = store.phrase_rows(keys)
-    one_word = ~phrases.str.strip_chars().str.contains(r"[\s_]").fill_null(True)
-    retry = (stored["key"].is_null() & one_word).arg_true()
-    if len(retry):
-        closed = keys.gather(retry).str.replace_all(" ", "", literal=True)
-        halves = find_parts(closed, language, store.space.table).phrases
-        other = closed.zip_with(
-            closed != keys.gather(retry),
-            language.normalise(halves["modifier"] + " " + halves["head"]),
-        )
-        known = store.phrase_rows(other)["key"].is_not_null()
-        if known.any():
-            stored = store.phrase_rows(
-                keys.clone().scatter(retry.filter(known), other.filter(known))
-            )
-    parts = find_parts(stored["phrase"].fill_null(phrases), language, store.space.table)
+    keys = store.language.normalise(phrases)
+    stored = stored_rows(store, keys)
+    parts = find_parts(stored["phrase"].fill_null(phrases), store.language, store.space.table)
     return Query(keys, parts, stored)
+
+
+def stored_rows(store: Store, keys: pl.Series) -> pl.DataFrame:
+    """A compound that the model knows only closed, or only open, is found either way."""
+    language = store.language
+    missing = (~store.knows(keys)).arg_true()
+    other = keys.gather(missing).str.replace_all(" ", "", literal=True)
+    if len(closed := (other == keys.gather(missing)).arg_true()):
+        halves = split_compounds(other.gather(closed), language, store.space.table)
+        other = other.scatter(closed, language.normalise(halves.list.join(" ")))
+    return store.phrase_rows(keys.clone().scatter(missing, other))
 
 
 def all_signals(store: Store, query: Query, sentences: pl.Series | None = None) -> pl.DataFrame:
     """The stored signals, those of the words, and the few that the scorer derives from them."""
     stored, parts = query.stored, query.parts
     if sentences is not None:
-        stored = pool(stored, _read_sentences(store, query, sentences))
+        stored = pool(stored, _read_sentences(store, query, query.keys, sentences))
+        # The sentences may spell the compound as the model does, and not as it was typed.
+        respelled = stored["key"].fill_null(query.keys)
+        if (differs := respelled != query.keys).any():
+            others = sentences.set(~differs, None)
+            stored = pool(
+                stored,
+                _read_sentences(store, query, respelled, others).with_columns(
+                    pl.when(differs).then("uses")
+                ),
+            )
     signals = (
         stored.hstack(word_signals(parts, store.space, store.partners))
         .hstack(meaning_signals(stored, store.space))
@@ -71,20 +77,20 @@ def derive(store: Store, signals: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _read_sentences(store: Store, query: Query, sentences: pl.Series) -> pl.DataFrame:
+def _read_sentences(
+    store: Store, query: Query, keys: pl.Series, sentences: pl.Series
+) -> pl.DataFrame:
     """The signals of each row's phrase in all the distinct sentences given for that phrase."""
     from sumparts.signals.reading import read_uses
     from sumparts.signals.register import register_signals
 
     language, space = store.language, store.space
-    spellings = query.stored["phrase"].fill_null(query.keys)
+    spellings = query.stored["phrase"].fill_null(keys)
     phrases = (
-        pl.DataFrame({"key": query.keys, "phrase": spellings})
-        .unique("key", keep="first")
-        .sort("key")
+        pl.DataFrame({"key": keys, "phrase": spellings}).unique("key", keep="first").sort("key")
     )
     text = pl.col("text").str.replace_all(r"[\s\p{Cc}\u200b\ufeff]+", " ").str.strip_chars()
-    rows = find_keys(query.keys, phrases["key"])
+    rows = find_keys(keys, phrases["key"])
     given = pl.DataFrame({"owner": rows, "text": sentences}).with_columns(text)
     given = given.filter(pl.col("text") != "").unique().sort("owner", "text")
     tokens = language.annotate(language.tokenise("\n\n" + "\n\n".join(given["text"])))

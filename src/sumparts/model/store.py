@@ -39,11 +39,17 @@ class Store:
         """Read the large parts now, so that threads do not each read them."""
         _ = self.phrases, self.space, self.scorer
 
+    def knows(self, keys: pl.Series) -> pl.Series:
+        return pl.Series(find_keys(keys, self._phrases_for(keys)["key"]) >= 0)
+
+    def _phrases_for(self, keys: pl.Series) -> pl.DataFrame:
+        """A few keys touch a few row groups of the sorted file, which spares reading the rest."""
+        few = len(keys) <= _FEW_KEYS and "phrases" not in vars(self)
+        return self.folder.read_rows("phrases", keys) if few else self.phrases
+
     def phrase_rows(self, keys: pl.Series) -> pl.DataFrame:
         """The stored row of each key, with its signals; all null for an unknown key."""
-        # A few keys touch a few row groups of the sorted file, which spares reading the rest.
-        few = len(keys) <= _FEW_KEYS and "phrases" not in vars(self)
-        table = self.folder.read_rows("phrases", keys) if few else self.phrases
+        table = self._phrases_for(keys)
         rows = pl.Series(find_keys(keys, table["key"])).replace(-1, None)
         found = table.select(pl.all().gather(rows))
         return found.with_columns(from_stored(STORED), pl.coalesce("phrase", "key"))

@@ -8,7 +8,7 @@ import polars as pl
 
 from sumparts.config import check_range
 from sumparts.errors import DataError
-from sumparts.formats.phrases import Direction, read_ratings
+from sumparts.formats.phrases import Direction, as_ratings
 from sumparts.formats.streams import Source, source_name
 from sumparts.model.folder import new_model
 from sumparts.model.model import Model, load
@@ -40,8 +40,7 @@ def fit(
     check_range("seed", seed, 0, 2**32 - 1)
     store = (model if isinstance(model, Model) else load(model)).store
     name = "a table" if isinstance(ratings, pl.DataFrame) else Path(source_name(ratings)).name
-    if not isinstance(ratings, pl.DataFrame):
-        ratings = read_ratings(ratings, column=column, higher_is=higher_is, encoding=encoding)
+    ratings = as_ratings(ratings, column, higher_is, encoding)
     with new_model(Path(target)) as folder:
         signals, table = training_data(store, ratings)
         if (count := table["key"].n_unique()) < FEWEST_RATINGS:
@@ -70,7 +69,7 @@ def training_data(store: Store, ratings: pl.DataFrame) -> tuple[pl.DataFrame, pl
     table = ratings.with_columns(**missing).with_columns(
         pl.col(*defaults).cast(pl.Float64), key=query.keys
     )
-    usable = query.parts.phrases["reason"].is_null() & table["rating"].is_not_null()
+    usable = query.parts.phrases["reason"].is_null()
     if not usable.all():
         log.warning(f"left out {(~usable).sum():,} rated phrase(s) that the model cannot score")
     return all_signals(store, query).filter(usable), table.filter(usable)

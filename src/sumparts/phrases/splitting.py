@@ -8,6 +8,7 @@ from sumparts.languages import Language
 
 _SHORTEST_PART = 3
 _LONGEST_COMPOUND = 40
+_FEWEST_USES = 5
 _PLURAL_OPENING = 0.3
 
 
@@ -26,7 +27,12 @@ def split_compounds(compounds: pl.Series, language: Language, words: pl.DataFram
         .explode("cut")
         .select(word, left=word.str.head(cut), right=word.str.slice(cut))
     )
-    commonness = np.append(np.log1p((words["count"] - words["capitalised"]).to_numpy() + 1), 0)
+    lower_case = pl.col("count") - pl.col("capitalised")
+    # Nearly any short string is somebody's name: the "dow" of "window".
+    is_word = (pl.col("key").str.len_chars() > 4) | (
+        lower_case >= pl.max_horizontal(_FEWEST_USES, pl.col("count") / 10)
+    )
+    commonness = np.append(words.select((lower_case + 2).log() * is_word).to_numpy(), 0)
     left, right = (language.word_keys(cuts[side]) for side in ("left", "right"))
     strength = (
         commonness[find_keys(left, words["key"])] * commonness[find_keys(right, words["key"])]

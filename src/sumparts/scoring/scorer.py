@@ -116,5 +116,5 @@ def thinness(signals: pl.DataFrame) -> Floats:
 
 def interval_shape(scores: Floats, thin: Floats) -> Floats:
     """Errors are largest in mid-scale, and on thin evidence."""
-    shape: Floats = 1 + 4 * scores * (1 - scores) + thin
+    shape: Floats = 1 + 2 * scores * (1 - scores) + thin
     return shape

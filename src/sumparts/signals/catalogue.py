@@ -74,6 +74,7 @@ def pool(known: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     for name in set(STORED) & set(new.columns):
         old, added = known[name], new[name]
         if name in PHRASE_KINDS["contexts"]:
+            added = added.set(weights[1] == 0, None)
             mean = (old * weights[0] + added * weights[1]) / (weights[0] + weights[1])
             merged = pl.coalesce(mean, added, old)
         elif name in PHRASE_KINDS["listing"]:

@@ -15,7 +15,9 @@ _WORD = r"'s\b|[\p{L}\p{N}](?:['&.]?[\p{L}\p{N}\p{M}])*"
 
 def regular_singular(word: pl.Expr) -> pl.Expr:
     return (
-        pl.when(~word.str.contains(r"^\p{L}{2,}[\p{L}--siu]s$"))
+        pl.when(word.str.ends_with("children"))
+        .then(word.str.head(-3))
+        .when(~word.str.contains(r"^\p{L}{2,}[\p{L}--siu]s$"))
         .then(word)
         .when(word.str.contains(r"..ies$"))
         .then(word.str.head(-3) + "y")
@@ -51,9 +53,9 @@ def split_words(phrases: pl.Series) -> pl.Series:
         .str.replace_all(r"[\p{Cf}--\u200b]", "")
         .str.replace_all(r"s'([\s_-]+\p{L})", "s's$1")
         .str.replace_all(r"'s(\b|_)", " 's ")
+        .str.replace(r"^\W*(?:an?|the)[\s_]+(\W*\w)", "$1")
         .str.extract_all(_WORD)
         .list.join(" ")
-        .str.replace("^(?:an?|the) ", "")
     )
     return text.scatter(unusual, cleaned).str.split(" ")
 
