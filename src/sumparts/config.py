@@ -41,6 +41,8 @@ class Word2VecSettings:
     sample: float = 1e-4
     """Words more frequent than this share are randomly thinned; 0 keeps them all."""
     rate: float = 0.05
+    enough_words: int = 0
+    """A corpus too small to give this many words in `epochs` gets more epochs, up to 100."""
     runs: int = 1
     """Independent trainings that share out the dimensions. Their noise averages out in a cosine."""
     add_outputs: bool = False
@@ -112,7 +114,7 @@ class BuildSettings:
     max_words: int | None = None
     """For a standalone model, the most words to keep."""
     vectors: Word2VecSettings = Word2VecSettings(
-        dim=192, runs=4, epochs=4, window=15, sample=1e-5, add_outputs=True
+        dim=192, runs=4, epochs=4, window=15, sample=1e-5, add_outputs=True, enough_words=80_000_000
     )
     pairs: PairSettings = PairSettings()
     poincare: PoincareSettings = PoincareSettings()
@@ -130,6 +132,7 @@ class BuildSettings:
         )
 
 
+WORD_VECTORS = Word2VecSettings(enough_words=40_000_000)
 # For reconstructing a hierarchy. The paper's L2 term crowds all hypernyms into the centre.
 TAXONOMY = PoincareSettings(epochs=300, negative=20, rate=0.3, l2=0, burn_in=20)
 

@@ -116,6 +116,14 @@ def test_vectors_learn_topics_and_repeat_with_the_seed(toy_corpus, architecture)
         assert cosine(stop, tram) > cosine(stop, onion) + 0.1
 
 
+def test_a_small_corpus_gets_more_epochs(toy_corpus):
+    raised, plain = (
+        stages.embed_corpus(toy_corpus, Word2VecSettings(dim=4, **settings), threads=1).matrix
+        for settings in ({"epochs": 1, "enough_words": 10**9}, {"epochs": 100})
+    )
+    np.testing.assert_array_equal(raised, plain)
+
+
 def test_pretokenized_text_is_taken_as_written(tmp_path):
     (tmp_path / "a.txt").write_text("Hot_Dogs , hot dogs\n" * 5)
     vectors = stages.embed_corpus(tmp_path / "a.txt", Word2VecSettings(dim=3), pretokenized=True)

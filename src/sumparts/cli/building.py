@@ -72,6 +72,7 @@ def build(
         vectors=config.override(
             chosen.vectors, architecture=embedding, dim=dim, epochs=epochs, negative=negative,
             window=window, min_count=min_count, sample=sample, runs=runs,
+            enough_words=None if epochs is None else 0,
         ),
         pairs=config.override(
             chosen.pairs, min_count=min_pair_count, top_k=top_k, top_percent=top_percent,
@@ -184,7 +185,8 @@ def embed(
         )
         vectors = stages.embed_pairs(inputs, ball, threads=threads, seed=seed, encoding=encoding)
     else:
-        chosen = paper.vectors if preset == "paper" else config.Word2VecSettings()
+        chosen = paper.vectors if preset == "paper" else config.WORD_VECTORS
+        chosen = config.override(chosen, enough_words=None if epochs is None else 0)
         vectors = stages.embed_corpus(
             inputs, config.override(chosen, architecture=kind, **shared, **text_only), lang=lang,
             pretokenized=pretokenized, threads=threads, seed=seed, encoding=encoding,

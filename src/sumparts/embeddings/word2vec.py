@@ -15,6 +15,7 @@ from sumparts.phrases.joining import Stream
 from sumparts.progress import Advance, progress_bar
 from sumparts.vectors import Vectors
 
+_MOST_ADDED_EPOCHS = 100
 _NOISE_POWER = 0.75
 _FINAL_RATE_SHARE = 1e-3
 # Pieces are shuffled, so that a corpus sorted by source is not learned one source at a time.
@@ -44,10 +45,11 @@ def train_word2vec(
     counts, random = stream.counts[chosen].astype(np.float64), np.random.default_rng(seed)
     matrix = np.empty((len(chosen), settings.dim), np.float32)
     runs = np.array_split(matrix, min(settings.runs, settings.dim), axis=1)
-    words = len(runs) * settings.epochs * len(stream.ids)
+    epochs = max(settings.epochs, min(settings.enough_words // len(stream.ids), _MOST_ADDED_EPOCHS))
+    words = len(runs) * epochs * len(stream.ids)
     with progress_bar("Training vectors", words, "words") as advance:
         for columns in runs:
-            own = replace(settings, dim=columns.shape[1])
+            own = replace(settings, dim=columns.shape[1], epochs=epochs)
             columns[:] = _train_once(stream.ids, rows, counts, own, threads, random, advance)
     if not np.isfinite(matrix).all():
         raise UsageError(f"training diverged at --rate {settings.rate}; give a lower one")
