@@ -1,7 +1,7 @@
 """`build`, and its stages on their own: `candidates`, `hypernyms` and `embed`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -11,6 +11,11 @@ from sumparts.cli import options
 from sumparts.errors import UsageError
 
 _FLOOR_HELP = "Leave out those found fewer times."
+
+
+def _vector_settings(preset: config.Word2VecSettings, **given: Any) -> config.Word2VecSettings:
+    """An explicit --epochs is kept as given, however small the corpus."""
+    return config.override(preset, **given, enough_words=None if given["epochs"] is None else 0)
 
 
 def build(
@@ -69,10 +74,9 @@ def build(
         min_phrase_count=min_phrase_count,
         min_join_count=min_join_count,
         alpha=alpha,
-        vectors=config.override(
+        vectors=_vector_settings(
             chosen.vectors, architecture=embedding, dim=dim, epochs=epochs, negative=negative,
             window=window, min_count=min_count, sample=sample, runs=runs,
-            enough_words=None if epochs is None else 0,
         ),
         pairs=config.override(
             chosen.pairs, min_count=min_pair_count, top_k=top_k, top_percent=top_percent,
@@ -173,9 +177,8 @@ def embed(
     shared = {"dim": dim, "epochs": epochs, "negative": negative, "rate": rate}
     text_only = {"window": window, "min_count": min_count, "sample": sample}
     ball_only = {"burn_in": burn_in, "l2": l2}
-    for name, value in (
-        {**text_only, "pretokenized": pretokenized or None} if kind == "poincare" else ball_only
-    ).items():
+    corpus_only = {**text_only, "pretokenized": pretokenized or None}
+    for name, value in (corpus_only if kind == "poincare" else ball_only).items():
         if value is not None:
             raise UsageError(f"--{name.replace('_', '-')} does not apply to {kind}; leave it out")
     paper = config.preset_settings("paper")
@@ -186,9 +189,8 @@ def embed(
         vectors = stages.embed_pairs(inputs, ball, threads=threads, seed=seed, encoding=encoding)
     else:
         chosen = paper.vectors if preset == "paper" else config.WORD_VECTORS
-        chosen = config.override(chosen, enough_words=None if epochs is None else 0)
         vectors = stages.embed_corpus(
-            inputs, config.override(chosen, architecture=kind, **shared, **text_only), lang=lang,
+            inputs, _vector_settings(chosen, architecture=kind, **shared, **text_only), lang=lang,
             pretokenized=pretokenized, threads=threads, seed=seed, encoding=encoding,
         )  # fmt: skip
     write_vectors(vectors, output)

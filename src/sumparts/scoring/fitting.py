@@ -62,10 +62,8 @@ def fit_scorer(
     )
     targets, target_weights = _targets(ratings, weights, signals["formula_lean"].to_numpy())
     fits = [problem.fit(*column) for column in zip(targets.T, target_weights.T, strict=True)]
-    errors = [
-        np.abs(ratings["rating"].to_numpy() - inner) / interval_shape(inner, thinness(signals))
-        for _, inner in fits[0]
-    ]
+    rated, thin = ratings["rating"].to_numpy(), thinness(signals)
+    errors = [np.abs(rated - inner) / interval_shape(inner, thin) for _, inner in fits[0]]
     closed = signals["closed"].to_numpy()
     widths = [[_calibrate(e, weights, among) for among in (~closed, closed)] for e in errors]
     matrices = np.array([[coefficients for coefficients, _ in fit] for fit in fits])
