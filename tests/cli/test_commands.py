@@ -64,7 +64,8 @@ def test_a_sentence_column_is_evidence(run):
 
 def test_build_score_evaluate_and_explain(run, toy_corpus, tmp_path):
     text = gzip.compress(toy_corpus.read_bytes())
-    code, out, err = run("build", "-", "-o", "model", "--dim", "16", "--sample", "0.01", stdin=text)
+    settings = ["--dim", "16", "--sample", "0.01", "--threads", "1"]
+    code, out, err = run("build", "-", "-o", "model", *settings, stdin=text)
     assert (code, out) == (0, "")
     assert "vectors:" in err
     assert (
@@ -74,7 +75,9 @@ def test_build_score_evaluate_and_explain(run, toy_corpus, tmp_path):
     report = json.loads(
         run("evaluate", "r.tsv", "--model", "model", "--method", "paper", "--format", "json")[1]
     )
-    assert (report[0]["spearman"], report[0]["coverage"]) == (pytest.approx(0.866, abs=1e-3), 1)
+    # 0.866 with the idiom last, or 1 when the two literal phrases happen to tie as well.
+    assert report[0]["spearman"] > 0.86
+    assert report[0]["coverage"] == 1
     assert (
         "couch potato"
         in json.loads(run("explain", "couch potato", "--model", "model", "--format", "json")[1])[
