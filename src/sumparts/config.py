@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args
 
 from sumparts.errors import UsageError
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 Preset = Literal["default", "paper"]
 Architecture = Literal["cbow", "skipgram"]
+ConcordanceOrder = Literal["corpus", "left", "match", "right"]
 Settings = TypeVar("Settings", bound="DataclassInstance")
 MAX_DIMENSION = 10_000
 _TOKENS_PER_JOINED_USE = 4_000_000
@@ -99,6 +100,21 @@ class PairSettings:
         check_range("top-percent", self.top_percent, 0, 100)
         check_range("drop-percent", self.drop_percent, 0, 100)
         check_range("top-pairs", self.top_pairs or 0, 0)
+
+
+@dataclass(frozen=True)
+class ConcordanceSettings:
+    limit: int | None = None
+    """The most uses of each phrase, counted in corpus order."""
+    width: int = 30
+    """The most tokens on each side of a use."""
+    sort: ConcordanceOrder = "corpus"
+
+    def __post_init__(self) -> None:
+        check_range("limit", 1 if self.limit is None else self.limit, 1, 1e12)
+        check_range("width", self.width, 0, 1000)
+        if self.sort not in get_args(ConcordanceOrder):
+            raise UsageError(f"--sort {self.sort} is unknown; use corpus, left, match or right")
 
 
 @dataclass(frozen=True)

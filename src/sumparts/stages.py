@@ -1,11 +1,19 @@
 """Single stages of the pipeline, from files to a table or to vectors."""
 
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
 
-from sumparts.config import PairSettings, PoincareSettings, Word2VecSettings, check_range
+from sumparts.config import (
+    ConcordanceOrder,
+    ConcordanceSettings,
+    PairSettings,
+    PoincareSettings,
+    Word2VecSettings,
+    check_range,
+)
 from sumparts.corpus.shards import temporary_corpus
 from sumparts.embeddings.poincare import train_poincare
 from sumparts.embeddings.word2vec import train_word2vec
@@ -15,6 +23,7 @@ from sumparts.formats.streams import Sources, source_list
 from sumparts.hypernyms.hearst import count_pairs
 from sumparts.hypernyms.selection import rank_pairs
 from sumparts.languages import get_language
+from sumparts.phrases import concordance as keyword_in_context
 from sumparts.phrases.candidates import mine_candidates
 from sumparts.phrases.inventory import make_inventory
 from sumparts.phrases.joining import join_phrases
@@ -34,6 +43,24 @@ def candidates(
     language = get_language(lang)
     with temporary_corpus(corpus, language, thread_count(threads), encoding) as shards:
         return mine_candidates(shards, language, shards.word_counts(), min_count).drop("key")
+
+
+def concordance(
+    corpus: Sources,
+    phrases: str | Iterable[str],
+    *,
+    lang: str = "en",
+    limit: int | None = None,
+    width: int = ConcordanceSettings.width,
+    sort: ConcordanceOrder = "corpus",
+    threads: int | None = None,
+    encoding: str | None = None,
+) -> pl.DataFrame:
+    """The rows of `Model.concordance`, from text that has no model."""
+    settings, language = ConcordanceSettings(limit, width, sort), get_language(lang)
+    typed = pl.Series([phrases] if isinstance(phrases, str) else list(phrases), dtype=pl.String)
+    with temporary_corpus(corpus, language, thread_count(threads), encoding) as shards:
+        return keyword_in_context.concordance(shards, language, typed, settings)
 
 
 def hearst_pairs(

@@ -8,13 +8,14 @@ from typing import Annotated
 import typer
 
 from sumparts import __version__
-from sumparts.cli import building, rating, scoring
+from sumparts.cli import building, concordance, rating, scoring
 from sumparts.errors import SumpartsError, UsageError
 
 app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     scoring.score,
     scoring.explain,
+    concordance.concordance,
     building.build,
     rating.evaluate,
     rating.fit,

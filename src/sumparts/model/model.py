@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
-from sumparts.errors import UsageError
+from sumparts.config import ConcordanceOrder, ConcordanceSettings
+from sumparts.errors import DataError, UsageError
 from sumparts.execution import ordered_map, thread_count
 from sumparts.model.methods import score_query
 from sumparts.model.queries import look_up
@@ -67,6 +69,29 @@ class Model:
         from sumparts.model.explaining import explain
 
         return explain(self.store, self.score(phrase), examples)
+
+    def concordance(
+        self,
+        phrases: str | Iterable[str | None],
+        *,
+        limit: int | None = None,
+        width: int = ConcordanceSettings.width,
+        sort: ConcordanceOrder = "corpus",
+        threads: int | None = None,
+    ) -> pl.DataFrame:
+        """A row for each use in the model's corpus: `phrase`, `document`, `left`, `match`,
+        `right` and `sentence`. `limit` keeps the first uses of each phrase."""
+        from sumparts.phrases.concordance import concordance
+
+        settings = ConcordanceSettings(limit, width, sort)
+        if self.store.corpus is None:
+            raise DataError(
+                f"{self.store.folder.path}: this model holds no text; build one from your corpus, "
+                "or search the text itself with --corpus"
+            )
+        corpus = replace(self.store.corpus, threads=thread_count(threads))
+        typed = _strings([phrases] if isinstance(phrases, str) else phrases, "phrases")
+        return concordance(corpus, self.store.language, typed, settings)
 
 
 def _strings(values: Iterable[str | None], name: str) -> pl.Series:
