@@ -4,7 +4,8 @@ from typing import Protocol
 
 import polars as pl
 
-from sumparts.arrays import Flags, Integers
+from sumparts.arrays import Integers
+from sumparts.languages.shapes import Shape
 from sumparts.languages.tokens import Tokens
 
 
@@ -24,16 +25,22 @@ class Language(Protocol):
     def split_words(self, phrases: pl.Series) -> pl.Series:
         """Each phrase as a list of lower-case words, as they are spelled."""
 
-    def word_keys(self, words: pl.Series) -> pl.Series: ...
+    def word_keys(self, words: pl.Series) -> pl.Series:
+        """The key of each word on its own."""
 
     def normalise(self, phrases: pl.Series) -> pl.Series:
         """The words' keys, joined by spaces: the one normalisation of corpus, queries and pairs."""
 
-    def head_positions(self, keys: pl.Series, lengths: Integers) -> Integers:
-        """Where the head stands in each phrase, given all their word keys in one series."""
+    def analyse_phrases(self, words: pl.Series, lengths: Integers) -> tuple[pl.Series, Integers]:
+        """Given the words of all phrases in one series: the key that each word has in its phrase,
+        and where the head stands in each phrase."""
 
-    def phrase_roles(self, tokens: Tokens) -> tuple[Flags, Flags]:
-        """Which tokens can open a two-word noun phrase, and which can close one."""
+    def phrase_shapes(self, tokens: Tokens) -> list[Shape]:
+        """The noun phrases to mine."""
+
+    def dictionary_forms(self, spellings: pl.DataFrame) -> pl.DataFrame:
+        """The `phrase` by which to cite each `key`. `spellings` has each `phrase` found for a
+        `key`, with its `frequency` and the key's `pattern` and `head_index`."""
 
     def hearst_classes(self, tokens: Tokens) -> bytes:
         """One letter of `hypernyms.hearst`'s alphabet for each token."""

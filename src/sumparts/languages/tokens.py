@@ -51,9 +51,9 @@ class Tokens:
 
 
 def from_words(words: pl.DataFrame) -> Tokens:
-    """Tokens from a treebank's rows: `space`, `form`, `lemma` and `upos`."""
+    """Tokens from a treebank's rows: `space`, `form`, `lemma`, `upos` and any others."""
     tag = pl.col("upos").replace_strict({t.name: t.value for t in Tag}, default=None)
-    words = words.select("space", "form", "lemma", tag=tag.cast(pl.UInt8))
+    words = words.with_columns(tag=tag.cast(pl.UInt8)).drop("upos")
     types = words.unique(maintain_order=True)
     ids = words.join(
         types.with_row_index(), on=words.columns, nulls_equal=True, maintain_order="left"

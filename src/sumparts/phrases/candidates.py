@@ -1,17 +1,20 @@
-"""Mining the noun-noun and adjective-noun phrases of a corpus."""
+"""Mining the noun phrases of a corpus, in the shapes that its language names."""
+
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 
+from sumparts.arrays import Integers
 from sumparts.config import check_range
 from sumparts.corpus.shards import Corpus
 from sumparts.corpus.words import Words
 from sumparts.languages import Language
+from sumparts.languages.shapes import Shape
 from sumparts.languages.tokens import Tag, Tokens
 from sumparts.phrases.association import association_measures
 
-# A spelling with less than this share of the uses is taken for a slip or a special case.
-_USUAL_SHARE = 0.1
+_SHAPE = ("pattern", "head_index")
 
 
 def mine_candidates(
@@ -27,8 +30,7 @@ def mine_candidates(
         document_parts.append(documents.with_columns(pl.col("first", "last") + offset))
 
     frequent = pl.col("frequency").sum().over("key") >= min_count
-    spellings = pl.concat(spelling_parts).filter(frequent)
-    usual = _usual_spellings(spellings)
+    usual = _usual_forms(pl.concat(spelling_parts).filter(frequent), language)
     # A document that runs on into the next shard is counted in both.
     repeats = (pl.col("first") == pl.col("last").shift()).sum()
     spread = (
@@ -37,76 +39,77 @@ def mine_candidates(
         .group_by("key")
         .agg(documents=pl.col("documents").sum() - repeats)
     )
+    # Between the outer words of a longer phrase stand only function words.
     words = pl.col("key").str.split(" ")
-    first, second = (
-        words.list.get(n).replace_strict(word_counts["key"], word_counts["count"]) for n in (0, 1)
+    first, last = (
+        words.list.get(n).replace_strict(word_counts["key"], word_counts["count"], default=None)
+        for n in (0, -1)
     )
-    heads = language.head_positions(usual.select(words.explode())["key"], np.full(len(usual), 2))
     return (
-        usual.with_columns(head_index=heads)
-        .join(spread, on="key")
+        usual.join(spread, on="key")
         .select(
             "key",
             "phrase",
-            "pattern",
-            "head_index",
+            *_SHAPE,
             "frequency",
             "documents",
-            *association_measures(pl.col("frequency"), first, second, corpus.token_count),
+            *association_measures(pl.col("frequency"), first, last, corpus.token_count),
         )
         .sort("frequency", "key", descending=[True, False])
     )
 
 
-def _count_shard(tokens: Tokens, language: Language) -> tuple[pl.DataFrame, pl.DataFrame]:
-    words = Words.of(tokens)
-    opens, closes = (roles[words.positions] for roles in language.phrase_roles(tokens))
-    starts = np.flatnonzero(opens[:-1] & closes[1:] & ~words.opens_sentence[1:-1])
-    starts = starts[words.stand_alone(starts, starts + 2)]
-    first, second = (tokens.types[tokens.ids[words.positions[starts + n]]] for n in (0, 1))
-    sentences = words.sentence_of(starts)
+def _find_shapes(words: Words, shapes: list[Shape]) -> Iterator[tuple[Shape, Integers]]:
+    """Each shape with the words at which it starts."""
+    size = len(words.positions)
+    taken = {len(shape.slots): np.zeros(size, bool) for shape in shapes}
+    for shape in shapes:
+        length = len(shape.slots)
+        starts = np.flatnonzero(shape.slots[0][words.positions] & ~taken[length])
+        for place, slot in enumerate(shape.slots[1:], 1):
+            starts = starts[~words.opens_sentence[starts + place]]
+            starts = starts[slot[words.positions[starts + place]]]
+        taken[length][starts] = True
+        yield shape, starts[words.stand_alone(starts, starts + length)]
+
+
+def _uses(words: Words, shape: Shape, starts: Integers) -> pl.DataFrame:
+    tokens = words.tokens
+    types = tokens.types.select("key", "form", "tag")
+    first, *rest = (types[tokens.ids[words.positions[starts + n]]] for n in range(len(shape.slots)))
     # The capital that opens a sentence is not part of the spelling, unless a name has it.
     capital_is_incidental = pl.Series(words.opens_sentence[starts]) & (first["tag"] != Tag.PROPN)
     first_form = first["form"].str.to_lowercase().zip_with(capital_is_incidental, first["form"])
-    uses = pl.DataFrame(
-        {
-            "key": first["key"] + " " + second["key"],
-            "phrase": first_form + " " + second["form"],
-            "adjectival": ~first["tag"].is_in([Tag.NOUN, Tag.PROPN]),
-            "document": np.cumsum(tokens.opens_document)[sentences],
-        }
-    )
+    return pl.select(
+        key=pl.concat_str(first["key"], *(word["key"] for word in rest), separator=" "),
+        phrase=pl.concat_str(first_form, *(word["form"] for word in rest), separator=" "),
+        document=np.cumsum(tokens.opens_document)[words.sentence_of(starts)],
+    ).with_columns(pattern=pl.lit(shape.pattern), head_index=pl.lit(shape.head, pl.Int64))
+
+
+def _count_shard(tokens: Tokens, language: Language) -> tuple[pl.DataFrame, pl.DataFrame]:
+    words = Words.of(tokens)
+    found = _find_shapes(words, language.phrase_shapes(tokens))
+    uses = pl.concat(_uses(words, shape, starts) for shape, starts in found)
     document = pl.col("document")
     return (
-        uses.group_by("key", "phrase").agg(pl.col("adjectival").sum(), frequency=pl.len()),
+        uses.group_by("key", "phrase", *_SHAPE).len("frequency"),
         uses.group_by("key").agg(
             documents=document.n_unique(), first=document.min(), last=document.max()
         ),
     )
 
 
-def _usual_spellings(spellings: pl.DataFrame) -> pl.DataFrame:
-    """The singular and lower-case spelling where people use it, else the most frequent one."""
-    phrase, frequency = pl.col("phrase"), pl.col("frequency")
-    lower = phrase.str.to_lowercase()
-    plainest_first = [
-        frequency >= _USUAL_SHARE * frequency.sum().over("key"),
-        lower.str.split(" ").list.last() == pl.col("key").str.split(" ").list.last(),
-        phrase == lower,
-        frequency,
-        phrase,
-    ]
-    mostly_adjectival = 2 * pl.col("adjectival").sum() > frequency.sum()
-    return (
-        spellings.group_by("key", "phrase")
-        .sum()
-        .sort(plainest_first, descending=True)
+def _usual_forms(spellings: pl.DataFrame, language: Language) -> pl.DataFrame:
+    """For each key, its frequency, its commonest shape and its dictionary form."""
+    frequency = pl.col("frequency")
+    shapes = (
+        spellings.group_by("key", *_SHAPE)
+        .agg(frequency.sum())
+        .sort("frequency", *_SHAPE, descending=True)
         .group_by("key")
-        .agg(
-            phrase.first(),
-            frequency.sum(),
-            pattern=pl.when(mostly_adjectival)
-            .then(pl.lit("ADJ NOUN"))
-            .otherwise(pl.lit("NOUN NOUN")),
-        )
+        .agg(pl.col(_SHAPE).first(), frequency.sum())
     )
+    counted = spellings.group_by("key", "phrase").agg(frequency.sum())
+    forms = language.dictionary_forms(counted.join(shapes.drop("frequency"), on="key"))
+    return shapes.join(forms, on="key")

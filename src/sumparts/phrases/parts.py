@@ -65,10 +65,11 @@ def find_parts(phrases: pl.Series, language: Language, words: pl.DataFrame) -> P
         places = pl.repeat(None, len(lists), dtype=pl.UInt32, eager=True)
         lists = halves.gather(places.scatter(single, range(len(single)))).fill_null(lists)
     spelled, lengths = lists.explode(), lists.list.len().cast(pl.Int64).to_numpy()
-    keys, rows = language.word_keys(spelled), np.repeat(np.arange(len(lists)), lengths)
+    keys, head_places = language.analyse_phrases(spelled, lengths)
+    rows = np.repeat(np.arange(len(lists)), lengths)
     ids = find_keys(keys, words["key"])
 
-    heads = np.cumsum(lengths) - lengths + language.head_positions(keys, lengths)
+    heads = np.cumsum(lengths) - lengths + head_places
     # In a two-word phrase a function word is all the modifier there is: "by product".
     modifies = ~keys.is_in(list(language.function_words)).to_numpy() | (lengths[rows] == 2)
     modifies[heads] = False

@@ -5,6 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from sumparts.languages.english import grammar, keys, tokeniser
+from sumparts.languages.shapes import usual_spellings
 from sumparts.languages.tokens import Tag, Tokens
 
 TAGGER_FILE = Path(__file__).with_name("tagger.npz")
@@ -20,8 +21,9 @@ class English:
     split_words = staticmethod(keys.split_words)
     word_keys = staticmethod(keys.word_keys)
     normalise = staticmethod(keys.normalise)
-    head_positions = staticmethod(grammar.head_positions)
-    phrase_roles = staticmethod(grammar.phrase_roles)
+    analyse_phrases = staticmethod(grammar.analyse_phrases)
+    phrase_shapes = staticmethod(grammar.phrase_shapes)
+    dictionary_forms = staticmethod(usual_spellings)
     hearst_classes = staticmethod(grammar.hearst_classes)
 
     def annotate(self, tokens: Tokens) -> Tokens:

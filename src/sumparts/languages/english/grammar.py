@@ -4,6 +4,8 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Flags, Integers
+from sumparts.languages.english.keys import word_keys
+from sumparts.languages.shapes import Shape
 from sumparts.languages.tokens import Tag, Tokens
 
 
@@ -39,9 +41,9 @@ _EMPTY_NOUNS = _words(
 )
 
 
-def head_positions(keys: pl.Series, lengths: Integers) -> Integers:
-    """The last word, unless a preposition or a postpositive adjective follows the head."""
-    ends = np.cumsum(lengths)
+def analyse_phrases(words: pl.Series, lengths: Integers) -> tuple[pl.Series, Integers]:
+    """The head is the last word, unless a preposition or a postpositive adjective follows it."""
+    keys, ends = word_keys(words), np.cumsum(lengths)
     postpositive = keys.gather(ends - 1).is_in(_POSTPOSITIVE).to_numpy() & (lengths > 1)
     heads: Integers = lengths - 1 - postpositive
     prepositions = keys.is_in(_PREPOSITIONS).arg_true().to_numpy()
@@ -49,7 +51,7 @@ def head_positions(keys: pl.Series, lengths: Integers) -> Integers:
     places = prepositions - (ends - lengths)[rows]
     inside = (places > 0) & (places < lengths[rows] - 1)
     np.minimum.at(heads, rows[inside], places[inside] - 1)
-    return heads
+    return keys, heads
 
 
 def _after(flags: Flags) -> Flags:
@@ -64,13 +66,17 @@ def _attributive_participles(tokens: Tokens) -> Flags:
     return tokens.where(participle) & _after(tokens.where(opens_phrase))
 
 
-def phrase_roles(tokens: Tokens) -> tuple[Flags, Flags]:
+def phrase_shapes(tokens: Tokens) -> list[Shape]:
     tag, key = pl.col("tag"), pl.col("key")
     is_word = key.str.contains(r"^\p{L}{2,}$")
     modifier = is_word & tag.is_in([Tag.NOUN, Tag.ADJ]) & ~key.is_in(_QUANTIFIERS)
     names = tokens.where(is_word & (tag == Tag.PROPN))
     opens = tokens.where(modifier) | _attributive_participles(tokens) | (names & ~_after(names))
-    return opens, tokens.where(is_word & (tag == Tag.NOUN))
+    nouns = tokens.where(is_word & (tag == Tag.NOUN))
+    return [
+        Shape("NOUN NOUN", 1, (opens & (nouns | names), nouns)),
+        Shape("ADJ NOUN", 1, (opens, nouns)),
+    ]
 
 
 def hearst_classes(tokens: Tokens) -> bytes:
