@@ -4,6 +4,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 Format = Literal["table", "tsv", "csv", "json", "jsonl"]
+Markup = Literal["text", "markdown", "html", "po", "xliff"]
+ScanFormat = Literal["lines", "table", "tsv", "csv", "json", "jsonl", "sarif", "cupt", "html"]
+Kind = Literal["phrases", "names", "fragments", "templates", "local", "all"]
+ExportFormat = Literal[
+    "tbx", "xlsx", "csv", "solr", "elasticsearch", "spacy", "vale", "list", "corpus"
+]
 Method = Literal["default", "unsupervised", "paper", "cosine", "poincare", "l1", "l2", "linf"]
 
 

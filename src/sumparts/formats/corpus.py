@@ -4,7 +4,7 @@ import itertools
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -38,28 +38,32 @@ log = logging.getLogger(__name__)
 
 
 def corpus_files(sources: Sources) -> list[Source]:
-    """The files named, and the text files under the folders named, each once."""
+    return find_files(sources, _FOLDER_SUFFIXES, ".txt, .md, .jsonl or .conllu")
+
+
+def find_files(sources: Sources, suffixes: Container[str], kinds: str) -> list[Source]:
+    """The files named, and those of these `kinds` under the folders named, each once."""
     found: list[Source] = []
     for source in source_list(sources):
         if source != STANDARD_INPUT and not Path(source).exists():
             raise DataError(f"{source}: no such file or folder; check the path")
-        found += _folder_files(Path(source)) if Path(source).is_dir() else [source]
+        found += _folder_files(Path(source), suffixes, kinds) if Path(source).is_dir() else [source]
     return list({os.path.realpath(file): file for file in found}.values())
 
 
-def _folder_files(folder: Path) -> list[Path]:
+def _folder_files(folder: Path, suffixes: Container[str], kinds: str) -> list[Path]:
     files = [
         path
         for path in sorted(folder.rglob("*"))
         if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts)
     ]
     # Numbered pieces ("news.00001") are as common as ".txt".
-    texts = [f for f in files if format_suffix(f).rstrip(".0123456789") in _FOLDER_SUFFIXES]
+    texts = [f for f in files if format_suffix(f).rstrip(".0123456789") in suffixes]
     if not texts:
-        raise DataError(f"{folder}: no .txt, .jsonl or .conllu file here; name the files to read")
+        raise DataError(f"{folder}: no {kinds} file here; name the files to read")
     if others := sorted(set(files) - set(texts)):
         log.warning(
-            f"{folder}: skipped {len(others):,} file(s) that are not .txt, .md, .jsonl or .conllu, "
+            f"{folder}: skipped {len(others):,} file(s) that are not {kinds}, "
             f"such as {others[0].name}; name a file to read it as text"
         )
     return texts
@@ -94,10 +98,7 @@ def _read_file(file: Source, encoding: str | None, advance: Advance | None) -> I
     start = next(chunks, "")
     chunks = itertools.chain([start], chunks)
     suffix = format_suffix(file) or _suffix_of_content(start)
-    if start.startswith(_BINARY_STARTS):
-        raise DataError(f"{name}: not a text file; save it as plain text, JSONL or CoNLL-U")
-    if start.count("\0") > len(start) / 10:
-        raise DataError(f"{name}: not UTF-8 text; if it is UTF-16, add --encoding utf-16-le")
+    check_is_text(start, name)
     if suffix in conllu.SUFFIXES:
         yield from conllu.read_conllu(split_lines(chunks), name)
     elif suffix in _JSONL_SUFFIXES or suffix == ".json":
@@ -105,6 +106,13 @@ def _read_file(file: Source, encoding: str | None, advance: Advance | None) -> I
     else:
         yield "\n\n"
         yield from chunks
+
+
+def check_is_text(start: str, name: str) -> None:
+    if start.startswith(_BINARY_STARTS):
+        raise DataError(f"{name}: not a text file; save it as plain text")
+    if start.count("\0") > len(start) / 10:
+        raise DataError(f"{name}: not UTF-8 text; if it is UTF-16, add --encoding utf-16-le")
 
 
 def _suffix_of_content(start: str) -> str:

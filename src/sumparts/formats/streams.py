@@ -72,9 +72,10 @@ def read_text(
     encoding: str | None = None,
     *,
     repair: bool = False,
+    keep_line_ends: bool = False,
     advance: Advance | None = None,
 ) -> Iterator[str]:
-    """Chunks of text with "\\n" line ends. A byte-order mark outranks `encoding`.
+    """Chunks of text with "\\n" line ends, unless kept. A byte-order mark outranks `encoding`.
 
     Bytes that do not decode are an error. With `repair` they become U+FFFD and are reported,
     so that one stray byte does not stop the reading of a large corpus.
@@ -89,7 +90,7 @@ def read_text(
         raise UsageError(f"--encoding {encoding} is unknown; try utf-8 or cp1252") from error
     chunks, _ = webencodings.iter_decode(read_bytes(source, advance), fallback, "replace")
     remedy = "save it as UTF-8, or name its encoding with --encoding (for example cp1252)"
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    newlines = io.IncrementalNewlineDecoder(None, translate=not keep_line_ends)
     line, damaged = 1, []
     for chunk in map(newlines.decode, chunks):
         if "\ufffd" in chunk:

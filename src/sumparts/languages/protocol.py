@@ -19,8 +19,11 @@ class Language(Protocol):
 
     def tokenise(self, text: str) -> Tokens: ...
 
-    def annotate(self, tokens: Tokens) -> Tokens:
-        """Add the type columns `tag`, `lemma` and `key`, keeping tags and lemmas already given."""
+    def annotate(self, tokens: Tokens, *, lemmas: bool = True) -> Tokens:
+        """Add the type columns `tag`, `lemma` and `key`, keeping tags and lemmas already given.
+
+        Without `lemmas` that column may be left out, if it saves time.
+        """
 
     def split_words(self, phrases: pl.Series) -> pl.Series:
         """Each phrase as a list of lower-case words, as they are spelled."""

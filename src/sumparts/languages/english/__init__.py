@@ -26,16 +26,18 @@ class English:
     dictionary_forms = staticmethod(usual_spellings)
     hearst_classes = staticmethod(grammar.hearst_classes)
 
-    def annotate(self, tokens: Tokens) -> Tokens:
-        from sumparts.languages.english.lemmas import lemmatise
+    def annotate(self, tokens: Tokens, *, lemmas: bool = True) -> Tokens:
         from sumparts.languages.tagger import load_tagger
 
         tokens = load_tagger(TAGGER_FILE).tag(tokens)
         types = tokens.types
-        given = types.get_column("lemma", default=pl.Series([None], dtype=pl.String))
+        if lemmas:
+            from sumparts.languages.english.lemmas import lemmatise
+
+            given = types.get_column("lemma", default=pl.Series([None], dtype=pl.String))
+            types = types.with_columns(lemma=pl.coalesce(given, lemmatise(types)))
         bare_possessive = (pl.col("tag") == Tag.PART) & pl.col("form").is_in(["'", "’"])
         types = types.with_columns(
-            lemma=pl.coalesce(given, lemmatise(types)),
             key=pl.when(bare_possessive)
             .then(pl.lit("'s"))
             .otherwise(keys.normalise(types["form"])),

@@ -1,0 +1,71 @@
+"""The prose of a Markdown file. A CommonMark parser finds the blocks; as it keeps no offsets
+within them, a pattern takes out the inline markup."""
+
+import re
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+
+from sumparts.formats.documents.html import INLINE_CODE, TextFinder
+from sumparts.formats.documents.prose import (
+    BREAK,
+    ENTITY,
+    OBJECT,
+    TAG,
+    Edit,
+    Prose,
+    decode_entity,
+    line_joint,
+)
+
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \t]*\r?\n(?=\S).*?\n(?:\1|\.\.\.)[ \t]*\r?$", re.S | re.M
+)
+_LINE_END = re.compile(r"\r\n|\n|\r")
+# The parser rewrites NULs and a table's "\|"; what lies between them is as in the file.
+_VERBATIM = re.compile(r"[^\ufffd|]+|\|")
+# Each search for a closing mark is bounded, so that marks never closed cost little.
+_INLINE = re.compile(
+    r"(?=[\\`<&{$!\[\]*~_])(?:"
+    r"\\(?P<escaped>[!-/:-@\[-`{-~])"
+    r"|(?P<object>(?P<ticks>`++).{1,2000}?(?<!`)(?P=ticks)(?!`)"
+    rf"|<(?P<element>{'|'.join(INLINE_CODE)})\b.{{1,2000}}?</(?P=element)>"
+    r"|<[\w.+-]++[:@][^\s<>]*+>|\{\{.{1,500}?\}\}|\{%.{1,500}?%\}|\$\$.{1,2000}?\$\$)"
+    rf"|(?P<entity>{ENTITY})"
+    r"|(?P<space><br\s*/?>|\\(?= )|!\[)"
+    rf"|<!--.{{0,2000}}?-->|{TAG}|\[\^[^\s\]]{{1,100}}\]|\["
+    r"|\](?:\((?:[^()\n]|\([^()\n]*+\))*+\)|\[[^\[\]\n]*+\])?"
+    r"|(?<!\S)(?P<lone>[*_]++)(?!\S)|\*++|~~|`++|(?<![^\W_])_++|_++(?![^\W_])|(?P<inner>_++))"
+)
+
+
+def markdown_prose(source: str) -> Prose:
+    return Prose(source).keep(_block_spans(source)).sub(_INLINE, _inline_text)
+
+
+def _block_spans(source: str) -> Iterator[Edit]:
+    body = match.end() if (match := _FRONT_MATTER.match(source)) else 0
+    lines = [body, *(match.end() for match in _LINE_END.finditer(source, body)), len(source)]
+    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").disable("inline")
+    page, done = TextFinder(), 0
+    for block in parser.parse(source[body:]):
+        if block.map and block.type == "html_block":
+            start, end = (lines[number] for number in block.map)
+            yield from ((start + a, start + b, gap) for a, b, gap in page.spans(source[start:end]))
+        elif block.map and block.type == "inline":
+            separator = BREAK
+            for number, line in enumerate(block.content.split("\n"), block.map[0]):
+                for piece in _VERBATIM.findall(line.strip()):
+                    start = source.find(piece, max(done, lines[number]), lines[number + 1])
+                    if start >= 0:
+                        done = start + len(piece)
+                        yield start, done, separator
+                        separator = line_joint(source, done)
+
+
+def _inline_text(match: re.Match[str]) -> str:
+    if match["entity"]:
+        return decode_entity(match)
+    if match["object"]:
+        return OBJECT
+    return " " if match["space"] else match["escaped"] or match["lone"] or match["inner"] or ""
