@@ -1,9 +1,14 @@
 """From strings to row numbers."""
 
+from bisect import bisect_left
+
 import numpy as np
 import polars as pl
 
 from sumparts.arrays import Integers
+
+# A Polars call costs a tenth of a millisecond, however little it does.
+_FEW = 32
 
 
 def intern(values: pl.Series) -> tuple[pl.Series, Integers]:
@@ -19,8 +24,23 @@ def intern(values: pl.Series) -> tuple[pl.Series, Integers]:
 
 def find_keys(wanted: pl.Series, keys: pl.Series) -> Integers:
     """The position in `keys`, which are distinct, of each wanted key, or -1."""
+    if len(wanted) <= _FEW and keys.flags["SORTED_ASC"] and not keys.has_nulls():
+        return np.array([_bisect(keys, key) for key in wanted.to_list()], np.int32)
     rows = keys.to_frame("key").with_row_index("row")
     if 5 * len(wanted) < len(keys):  # Scanning many keys is cheaper than hashing them.
         rows = rows.filter(pl.col("key").is_in(wanted.implode()))
     found = wanted.to_frame("key").join(rows, on="key", how="left", maintain_order="left")
     return found["row"].cast(pl.Int32).fill_null(-1).to_numpy(writable=True)
+
+
+def nullable(rows: Integers) -> pl.Series:
+    """Positions for `gather`, which gives null for null, and the last row for -1."""
+    missing = np.flatnonzero(rows < 0)
+    return pl.Series(rows).scatter(missing, None) if len(missing) else pl.Series(rows)
+
+
+def _bisect(keys: pl.Series, key: str | None) -> int:
+    if key is None:
+        return -1
+    place = bisect_left(range(len(keys)), key, key=keys.item)
+    return place if place < len(keys) and keys.item(place) == key else -1

@@ -66,7 +66,9 @@ class Folder:
 
     def read_table(self, name: str) -> pl.DataFrame:
         with self.reading(f"{name}.parquet") as path:
-            return pl.read_parquet(path, glob=False).rechunk()
+            table = pl.read_parquet(path, glob=False).rechunk()
+        # The flag lets `find_keys` search by halves.
+        return table.set_sorted("key") if "key" in table and table["key"].is_sorted() else table
 
     def read_rows(self, name: str, keys: pl.Series) -> pl.DataFrame:
         with self.reading(f"{name}.parquet") as path:

@@ -17,6 +17,8 @@ def heed_inner_phrases(
 ) -> pl.DataFrame:
     """Move an unlisted phrase's scores towards those of the least literal listed pair inside it."""
     longer = query.keys.str.count_matches(" ", literal=True) > 1
+    if not longer.any():
+        return scores
     rows = (longer & query.parts.phrases["reason"].is_null() & ~_is_listed(query)).arg_true()
     if rows.is_empty():
         return scores

@@ -9,7 +9,6 @@ from sumparts.indexing import find_keys
 from sumparts.model.store import Store
 from sumparts.phrases.parts import Parts, find_parts
 from sumparts.phrases.splitting import split_compounds
-from sumparts.scoring.unsupervised import literalness
 from sumparts.signals.catalogue import KINDS, pool
 from sumparts.signals.meaning import meaning_signals
 from sumparts.signals.words import word_signals
@@ -34,9 +33,12 @@ def look_up(store: Store, phrases: pl.Series) -> Query:
 def stored_rows(store: Store, keys: pl.Series) -> pl.DataFrame:
     """A compound that the model knows only closed, or only open, is found either way."""
     language = store.language
-    missing = (~store.knows(keys)).arg_true()
-    other = keys.gather(missing).str.replace_all(" ", "", literal=True)
-    if len(closed := (other == keys.gather(missing)).arg_true()):
+    missing = np.flatnonzero(~store.knows(keys).to_numpy())
+    if not len(missing):
+        return store.phrase_rows(keys)
+    unknown = keys.gather(missing)
+    other = unknown.str.replace_all(" ", "", literal=True)
+    if len(closed := (other == unknown).arg_true()):
         halves = split_compounds(other.gather(closed), language, store.space.table)
         other = other.scatter(closed, language.normalise(halves.list.join(" ")))
     return store.phrase_rows(keys.clone().scatter(missing, other))
@@ -60,14 +62,16 @@ def all_signals(store: Store, query: Query, sentences: pl.Series | None = None) 
     signals = (
         stored.hstack(word_signals(parts, store.space, store.partners))
         .hstack(meaning_signals(stored, store.space))
-        .with_columns(pl.col(KINDS["listing"]).fill_null(0))
-        .with_columns(closed=~pl.coalesce("key", query.keys).str.contains(" ", literal=True))
+        .with_columns(
+            pl.col(KINDS["listing"]).fill_null(0),
+            closed=~pl.coalesce("key", query.keys).str.contains(" ", literal=True),
+        )
     )
     return derive(store, signals)
 
 
 def derive(store: Store, signals: pl.DataFrame) -> pl.DataFrame:
-    uses, formula = pl.col("uses").fill_null(0), literalness(store.manifest["norms"])
+    uses, formula = pl.col("uses").fill_null(0), store.formula
     return signals.with_columns(
         uses,
         familiarity=uses / (uses + _HALF_FAMILIAR_USES),

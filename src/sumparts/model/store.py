@@ -9,16 +9,18 @@ import polars as pl
 
 from sumparts.arrays import Floats, Integers
 from sumparts.corpus.shards import Corpus
-from sumparts.indexing import find_keys
+from sumparts.indexing import find_keys, nullable
 from sumparts.languages import Language, get_language
 from sumparts.model.folder import Folder
 from sumparts.scoring.blend import Blend
 from sumparts.scoring.scorer import Basis, Scorer
+from sumparts.scoring.unsupervised import literalness
 from sumparts.signals.catalogue import STORED, from_stored, to_stored
 from sumparts.signals.space import WordSpace
 
 BUNDLED = Path(__file__).with_name("bundled")
 _FEW_KEYS = 16
+_FEW_READS = 4
 _BASIS_ARRAYS = ("centres", "spreads", "steps", "landmarks")
 _SCORER_ARRAYS = ("weights", "widths", "fitted")
 
@@ -29,6 +31,8 @@ class Store:
         self.manifest = self.folder.read_manifest()
         self.language: Language = get_language(self.manifest["language"])
         self.blend = Blend(**self.manifest["blend"])
+        self._last_read: tuple[set[str], pl.DataFrame | None] = set(), None
+        self._reads = 0
 
     @cached_property
     def phrases(self) -> pl.DataFrame:
@@ -43,21 +47,35 @@ class Store:
         return pl.Series(find_keys(keys, self._phrases_for(keys)["key"]) >= 0)
 
     def _phrases_for(self, keys: pl.Series) -> pl.DataFrame:
-        """A few keys touch a few row groups of the sorted file, which spares reading the rest."""
-        few = len(keys) <= _FEW_KEYS and "phrases" not in vars(self)
-        return self.folder.read_rows("phrases", keys) if few else self.phrases
+        """A few keys touch a few row groups of the sorted file, which spares reading the rest.
+
+        The rows last read are kept. A caller who keeps asking gets the whole table.
+        """
+        if len(keys) > _FEW_KEYS or "phrases" in vars(self):
+            return self.phrases
+        asked, rows = self._last_read
+        if rows is None or not asked.issuperset(keys):
+            self._reads += 1
+            if self._reads > _FEW_READS:
+                return self.phrases
+            rows = self.folder.read_rows("phrases", keys)
+            self._last_read = set(keys), rows
+        return rows
 
     def phrase_rows(self, keys: pl.Series) -> pl.DataFrame:
         """The stored row of each key, with its signals; all null for an unknown key."""
         table = self._phrases_for(keys)
-        rows = pl.Series(find_keys(keys, table["key"])).replace(-1, None)
-        found = table.select(pl.all().gather(rows))
+        found = table.select(pl.all().gather(nullable(find_keys(keys, table["key"]))))
         return found.with_columns(from_stored(STORED), pl.coalesce("phrase", "key"))
 
     @cached_property
     def space(self) -> WordSpace:
         arrays = map(self.folder.read_array, ["words", "axes"])
         return WordSpace(self.folder.read_table("words"), *arrays)
+
+    @cached_property
+    def formula(self) -> dict[str, pl.Expr]:
+        return literalness(self.manifest["norms"])
 
     @cached_property
     def partners(self) -> Integers:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Flags, Floats, Integers
-from sumparts.indexing import find_keys
+from sumparts.indexing import find_keys, nullable
 from sumparts.languages import Language
 from sumparts.phrases.splitting import split_compounds
 
@@ -37,11 +37,12 @@ class Parts:
 
     def by_phrase(self, signals: Mapping[str, Floats]) -> pl.DataFrame:
         """Signals of pairs as a table with a row for each phrase, and null for a gap."""
-        means = {
-            name: self.mean(values).astype(np.float32, copy=False)
-            for name, values in signals.items()
-        }
-        return pl.DataFrame(means, nan_to_null=True)
+        return pl.DataFrame(
+            [
+                pl.Series(name, self.mean(values).astype(np.float32, copy=False), nan_to_null=True)
+                for name, values in signals.items()
+            ]
+        )
 
     def mean(self, values: Floats) -> Floats:
         """For each phrase, the mean over its pairs that have a value; else NaN."""
@@ -60,7 +61,7 @@ class Parts:
 def find_parts(phrases: pl.Series, language: Language, words: pl.DataFrame) -> Parts:
     """Split phrases against a table of known words. A single word is split as a closed compound."""
     lists = language.split_words(phrases)
-    if len(single := (lists.list.len() == 1).arg_true()):
+    if len(single := np.flatnonzero(lists.list.len().to_numpy() == 1)):
         halves = split_compounds(lists.gather(single).list.first(), language, words)
         places = pl.repeat(None, len(lists), dtype=pl.UInt32, eager=True)
         lists = halves.gather(places.scatter(single, range(len(single)))).fill_null(lists)
@@ -78,12 +79,14 @@ def find_parts(phrases: pl.Series, language: Language, words: pl.DataFrame) -> P
 
     def joined(chosen: Flags, separator: str) -> pl.Series:
         """The chosen words of each phrase. Most have one, and need no grouping."""
-        picked = pl.DataFrame({"row": rows[chosen], "word": spelled.filter(chosen)})
+        texts = pl.DataFrame({"row": rows[chosen], "word": spelled.filter(chosen)})
         several = np.bincount(rows[chosen], minlength=len(lists))[rows[chosen]] > 1
-        groups = picked.filter(several).group_by("row").agg(pl.col("word").str.join(separator))
-        texts = pl.concat([picked.filter(~several), groups])
-        places = pl.repeat(None, len(lists), dtype=pl.UInt32, eager=True)
-        return texts["word"].gather(places.scatter(texts["row"], np.arange(len(texts))))
+        if several.any():
+            groups = texts.filter(several).group_by("row").agg(pl.col("word").str.join(separator))
+            texts = pl.concat([texts.filter(~several), groups])
+        places = np.full(len(lists), -1)
+        places[texts["row"].to_numpy()] = np.arange(len(texts))
+        return texts["word"].gather(nullable(places))
 
     table = pl.DataFrame(
         {

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from sumparts.indexing import find_keys
+from sumparts.indexing import find_keys, nullable
 from sumparts.languages import Language
 
 _SHORTEST_PART = 3
@@ -32,11 +32,11 @@ def split_compounds(compounds: pl.Series, language: Language, words: pl.DataFram
     is_word = (pl.col("key").str.len_chars() > 4) | (
         lower_case >= pl.max_horizontal(_FEWEST_USES, pl.col("count") / 10)
     )
-    commonness = np.append(words.select((lower_case + 2).log() * is_word).to_numpy(), 0)
-    left, right = (language.word_keys(cuts[side]) for side in ("left", "right"))
-    strength = (
-        commonness[find_keys(left, words["key"])] * commonness[find_keys(right, words["key"])]
-    )
+    keys = language.word_keys(pl.concat([cuts["left"], cuts["right"].alias("left")]))
+    found = pl.col("key", "count", "capitalised").gather(nullable(find_keys(keys, words["key"])))
+    commonness = words.select(found).select(((lower_case + 2).log() * is_word).fill_null(0))
+    strength = commonness.to_numpy().reshape(2, -1).prod(axis=0)
+    left, right = keys.head(len(cuts)), keys.slice(len(cuts))
     # A plural seldom opens a compound: "gunslinger" is not "guns linger".
     strength *= np.where(left == cuts["left"], 1, _PLURAL_OPENING)
     strength *= ~(

@@ -21,7 +21,7 @@ def word_signals(parts: Parts, space: WordSpace, partners: Integers) -> pl.DataF
         vectors = codes[role].astype(np.float32)
         lengths[role] = _lengths(vectors)
         stored = (*WORD_TRAITS, *(f"{trait}_{role}" for trait in FAMILY_TRAITS))
-        traits = space.table[list(stored)][words].select(from_stored(stored)).to_numpy().T
+        traits = space.table[words].select(from_stored(stored)).to_numpy().T
         axes = space.along_axes(vectors)[:, : len(WORD_AXES)].T / lengths[role]
         for name, values in zip(
             (*WORD_TRAITS, *FAMILY_TRAITS, *WORD_AXES), (*traits, *axes), strict=True
@@ -49,7 +49,9 @@ def _lengths(codes: Floats) -> Floats:
 
 
 def _distinct(ids: Integers, size: int) -> tuple[Integers, Integers]:
-    """The ids that occur, and the place of each among them. Faster than sorting."""
+    """The ids that occur, and the place of each among them. Many are marked, not sorted."""
+    if 100 * len(ids) < size:
+        return np.unique(ids, return_inverse=True)
     used = np.zeros(size, bool)
     used[ids] = True
     return np.flatnonzero(used), (np.cumsum(used) - 1)[ids]

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import polars as pl
 
+from sumparts.indexing import find_keys, nullable
+
 SINGULARS_FILE = Path(__file__).with_name("singulars.tsv")
 _WORD = r"'s\b|[\p{L}\p{N}](?:['&.]?[\p{L}\p{N}\p{M}])*"
 
@@ -29,15 +31,19 @@ def regular_singular(word: pl.Expr) -> pl.Expr:
 
 @cache
 def _exceptions() -> pl.DataFrame:
-    return pl.read_csv(SINGULARS_FILE, separator="\t", quote_char=None, infer_schema=False)
+    table = pl.read_csv(SINGULARS_FILE, separator="\t", quote_char=None, infer_schema=False)
+    return table.sort("word")
+
+
+@cache
+def _listed_or_regular() -> pl.Expr:
+    return pl.coalesce("singular", regular_singular(pl.col("word")))
 
 
 def singular(words: pl.Series) -> pl.Series:
     """The singular of each lower-case word; other words come back unchanged."""
-    listed = words.to_frame("word").join(
-        _exceptions(), on="word", how="left", maintain_order="left"
-    )
-    return listed.select(pl.coalesce("singular", regular_singular(pl.col("word")))).to_series()
+    listed = _exceptions()["singular"].gather(nullable(find_keys(words, _exceptions()["word"])))
+    return pl.DataFrame([words.alias("word"), listed]).select(_listed_or_regular()).to_series()
 
 
 def split_words(phrases: pl.Series) -> pl.Series:
@@ -45,6 +51,8 @@ def split_words(phrases: pl.Series) -> pl.Series:
     text = phrases.fill_null("").str.to_lowercase()
     # Most input is plain letters and spaces, and skips the costly steps.
     unusual = text.str.contains(r"[^a-z ]|^ | $|  |^(?:an?|the) ").arg_true()
+    if unusual.is_empty():
+        return text.str.split(" ")
     cleaned = (
         text.gather(unusual)
         .str.replace_all("[’‘ʼ´`]", "'")
@@ -64,10 +72,13 @@ def word_keys(words: pl.Series) -> pl.Series:
     distinct = words.unique()
     keys = singular(distinct.str.normalize("NFD").str.replace_all(r"\p{M}", ""))
     changed = keys != distinct
-    return words.replace(distinct.filter(changed), keys.filter(changed))
+    return words.replace(distinct.filter(changed), keys.filter(changed)) if changed.any() else words
 
 
 def normalise(phrases: pl.Series) -> pl.Series:
-    words = split_words(phrases).to_frame("word").with_row_index("row").explode("word")
+    lists = split_words(phrases)
+    words = lists.to_frame("word").with_row_index("row").explode("word")
     keys = words.with_columns(word_keys(words["word"]).alias("key"))
+    if keys["key"].equals(words["word"]):
+        return lists.list.join(" ").alias("key")
     return keys.group_by("row", maintain_order=True).agg("key")["key"].list.join(" ")
