@@ -70,11 +70,17 @@ def all_signals(store: Store, query: Query, sentences: pl.Series | None = None) 
     return derive(store, signals)
 
 
+def familiarity() -> pl.Expr:
+    """From 0 to 1: how far the contexts of a phrase can be trusted."""
+    uses = pl.col("uses").fill_null(0)
+    return uses / (uses + _HALF_FAMILIAR_USES)
+
+
 def derive(store: Store, signals: pl.DataFrame) -> pl.DataFrame:
     uses, formula = pl.col("uses").fill_null(0), store.formula
     return signals.with_columns(
         uses,
-        familiarity=uses / (uses + _HALF_FAMILIAR_USES),
+        familiarity=familiarity(),
         has_definition=pl.col("definition").is_not_null(),
         formula=formula["score"],
         formula_lean=formula["head_score"] - formula["modifier_score"],

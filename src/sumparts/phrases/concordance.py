@@ -102,9 +102,9 @@ def _lines(words: Words, spans: pl.DataFrame, width: int) -> pl.DataFrame:
     sentences, bounds = words.sentence_of(starts), tokens.sentence_bounds
     first, end = words.positions[starts], words.positions[spans["end"].to_numpy() - 1] + 1
     left, match, right = (
-        _texts(tokens, np.maximum(bounds[sentences], first - width), first),
-        _texts(tokens, first, end),
-        _texts(tokens, end, np.minimum(bounds[sentences + 1], end + width)),
+        span_texts(tokens, np.maximum(bounds[sentences], first - width), first),
+        span_texts(tokens, first, end),
+        span_texts(tokens, end, np.minimum(bounds[sentences + 1], end + width)),
     )
     return pl.DataFrame(
         [
@@ -116,7 +116,7 @@ def _lines(words: Words, spans: pl.DataFrame, width: int) -> pl.DataFrame:
     )
 
 
-def _texts(tokens: Tokens, starts: Integers, ends: Integers) -> pl.Series:
+def span_texts(tokens: Tokens, starts: Integers, ends: Integers) -> pl.Series:
     """The text of each span of tokens, with the white space that precedes it."""
     spans = pl.DataFrame({"start": starts, "end": ends}).with_row_index("span")
     places = spans.select("span", token=pl.int_ranges("start", "end"))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from sumparts.arrays import Integers
+from sumparts.arrays import Flags, Floats, Integers
 from sumparts.corpus.words import Words
-from sumparts.indexing import find_keys
+from sumparts.indexing import find_keys, intern
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,12 @@ class Matches:
     starts: Integers
     ends: Integers
     phrases: Integers
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, chosen: Flags | Integers) -> "Matches":
+        return Matches(self.starts[chosen], self.ends[chosen], self.phrases[chosen])
 
 
 class PhraseMatcher:
@@ -54,6 +60,34 @@ class PhraseMatcher:
             goes_on = (ids[ends] >= 0) & ~words.opens_sentence[ends]
             starts, nodes = starts[goes_on], nodes[goes_on]
         return Matches(*np.concatenate(found, axis=1))
+
+
+def possible_rows(sorted_keys: pl.Series, words: Words, openers: Flags) -> Integers:
+    """The phrases whose first two words occur together, the first of them among `openers`.
+
+    A matcher for these alone is far quicker to make than one for a whole inventory.
+    """
+    keys, of_type = intern(words.tokens.types["key"])
+    ids = of_type[words.tokens.ids[words.positions]].astype(np.int64)
+    starts = np.flatnonzero(openers & ~words.opens_sentence[1:])
+    pairs = pl.Series(ids[starts] << 32 | ids[starts + 1]).unique().to_numpy()
+    openings = (keys.gather(pairs >> 32) + " " + keys.gather(pairs & 0xFFFFFFFF)).sort()
+    # "!" follows the space, so each range holds the pair and the longer keys that it opens.
+    ranges = pl.int_ranges(*map(sorted_keys.search_sorted, (openings, openings + "!")), eager=True)
+    return ranges.explode(empty_as_null=False).unique().sort().to_numpy()
+
+
+def without_overlaps(found: Matches, *preferences: Integers | Floats) -> Integers:
+    """The matches to keep, in text order. Of two that overlap the longer wins, and then the one
+    that is lower in `preferences`."""
+    order = np.lexsort((found.starts, *reversed(preferences), found.starts - found.ends))
+    taken, kept = bytearray(int(found.ends.max(initial=0))), []
+    for match, start, end in np.stack([order, found.starts[order], found.ends[order]]).T.tolist():
+        if not any(taken[start:end]):
+            taken[start:end] = b"\1" * (end - start)
+            kept.append(match)
+    matches = np.array(kept, np.int64)
+    return matches[found.starts[matches].argsort()]
 
 
 def _positions(wanted: Integers, edges: Integers) -> Integers:
