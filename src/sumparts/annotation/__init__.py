@@ -1,0 +1,1 @@
+"""Collecting judgements: review decisions, rating projects, agreement and what to label next."""

@@ -1,0 +1,170 @@
+"""How far annotators agree. A figure that the labels leave undefined is None."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import polars as pl
+from nltk.metrics import AnnotationTask, binary_distance, interval_distance
+from scipy.stats import pearsonr
+from sklearn.metrics import cohen_kappa_score
+
+from sumparts.arrays import Floats
+from sumparts.errors import DataError
+from sumparts.formats.labels import read_labels, without_repeats
+from sumparts.formats.streams import Source
+
+Level = Literal["nominal", "interval"]
+MOST_ANNOTATORS = 200
+MOST_CATEGORIES = 1000
+_PLACES = 6
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two annotators, on the `n` phrases that both labelled."""
+
+    first: str
+    second: str
+    n: int
+    observed_agreement: float
+    cohen_kappa: float | None
+    pearson: float | None
+
+
+@dataclass(frozen=True)
+class Agreement:
+    level: Level
+    phrases: int
+    """Those with two labels or more; the others tell nothing about agreement."""
+    annotators: int
+    labels: int
+    krippendorff_alpha: float | None
+    fleiss_kappa: float | None
+    cronbach_alpha: float | None
+    cohen_kappa: float | None
+    """This and the next two are means over the pairs."""
+    pearson: float | None
+    observed_agreement: float | None
+    pairs: list[Pair]
+
+
+def agreement(
+    source: Source,
+    level: Level = "nominal",
+    *,
+    columns: Sequence[str] = (),
+    encoding: str | None = None,
+) -> Agreement:
+    """The agreement in a table of `phrase`, `annotator` and `label`."""
+    table = read_labels(source, columns=columns, encoding=encoding)
+    labels = table.cells["label"]
+    numbers = table.parse_numbers(labels)
+    if level == "interval":
+        table.require(numbers.is_not_null(), labels, "a number, as --level interval needs")
+    if numbers.count() == len(labels):
+        labels = numbers
+    elif numbers.count():
+        row = numbers.is_null().arg_true()[0]
+        log.warning(
+            f"{table.name}, line {table.lines[row]}: {labels[row][:40]!r} is not a number, so it "
+            "counts as a class, and Pearson's r and Cronbach's alpha are left out"
+        )
+        labels = numbers.cast(pl.String).fill_null(labels)
+    rows = table.cells.select(pl.col("phrase").str.to_lowercase(), "annotator", label=labels)
+    for name, most in {"annotator": MOST_ANNOTATORS, "label": MOST_CATEGORIES}.items():
+        if (count := rows[name].n_unique()) > most:
+            raise DataError(f"{table.name}: {count:,} different {name}s; give {most:,} at most")
+    result = measure_agreement(without_repeats(table, rows), level)
+    if not result.phrases:
+        raise DataError(f"{table.name}: no phrase has labels from two annotators; add some")
+    return result
+
+
+def measure_agreement(labels: pl.DataFrame, level: Level = "nominal") -> Agreement:
+    """`labels` has `phrase`, `annotator` and `label`, with no row for a missing label."""
+    shared = labels.filter(pl.len().over("phrase") > 1)
+    numeric, names = labels["label"].dtype.is_numeric(), shared["annotator"].unique().sort()
+    items, raters, classes = (
+        shared[name].rank("dense").to_numpy().astype(np.int64) - 1
+        for name in ("phrase", "annotator", "label")
+    )
+    values = np.full((items.max(initial=-1) + 1, len(names)), np.nan)
+    values[items, raters] = shared["label"] if numeric else classes
+    given = (~np.isnan(values)).astype(np.float64)
+    pairs = [
+        _pair(names[first], names[second], values[:, [first, second]], level, numeric=numeric)
+        for first, second in np.argwhere(np.triu(given.T @ given, 1)).tolist()
+    ]
+
+    def mean(name: str) -> float | None:
+        return _figure(pl.Series([getattr(p, name) for p in pairs], dtype=pl.Float64).mean())
+
+    varied = shared["label"].n_unique() > 1
+    distance = interval_distance if level == "interval" else binary_distance
+    task = AnnotationTask(shared.select("annotator", "phrase", "label").iter_rows(), distance)
+    return Agreement(
+        level,
+        phrases=len(values),
+        annotators=labels["annotator"].n_unique(),
+        labels=len(labels),
+        krippendorff_alpha=_figure(task.alpha()) if varied else None,
+        fleiss_kappa=_fleiss_kappa(shared) if varied else None,
+        cronbach_alpha=_cronbach_alpha(values) if varied and numeric else None,
+        cohen_kappa=mean("cohen_kappa"),
+        pearson=mean("pearson"),
+        observed_agreement=mean("observed_agreement"),
+        pairs=pairs,
+    )
+
+
+def _pair(first: str, second: str, values: Floats, level: Level, *, numeric: bool) -> Pair:
+    both = values[~np.isnan(values).any(axis=1)].T
+    if not np.ptp(both):
+        kappa = None
+    elif level == "nominal":
+        kappa = cohen_kappa_score(*np.unique(both, return_inverse=True)[1].reshape(2, -1))
+    else:
+        # Quadratic weights, on the labels' values: scikit-learn's are on their ranks.
+        by_chance = both.var(axis=1).sum() + np.ptp(both.mean(axis=1)) ** 2
+        kappa = 1 - np.mean((both[0] - both[1]) ** 2) / by_chance
+    pearson = pearsonr(both[0], both[1])[0] if numeric and np.ptp(both, axis=1).all() else None
+    observed = round(float(np.mean(both[0] == both[1])), _PLACES)
+    return Pair(first, second, both.shape[1], observed, _figure(kappa), _figure(pearson))
+
+
+def _fleiss_kappa(labels: pl.DataFrame) -> float | None:
+    """Every phrase weighs the same, however many labels it has. The libraries' versions need
+    equally many for all, and then give this value."""
+    votes, voters = pl.col("len").cast(pl.Float64), pl.col("len").sum().over("phrase")
+    counts = (
+        labels.group_by("phrase", "label")
+        .len()
+        .select("label", share=votes / voters, alike=votes * (votes - 1) / voters / (voters - 1))
+    )
+    phrases = labels["phrase"].n_unique()
+    observed = counts["alike"].to_numpy().sum() / phrases
+    by_chance = np.sum((counts.group_by("label").sum()["share"].to_numpy() / phrases) ** 2)
+    return _figure((observed - by_chance) / (1 - by_chance))
+
+
+def _cronbach_alpha(values: Floats) -> float | None:
+    """Each covariance is taken on the phrases that both of its annotators labelled."""
+    given, filled = (~np.isnan(values)).astype(np.float64), np.nan_to_num(values)
+    counts, sums = given.T @ given, filled.T @ given
+    counts[counts < 2] = np.nan
+    covariances = (filled.T @ filled - sums * sums.T / counts) / (counts - 1)
+    between = covariances[~np.eye(len(counts), dtype=bool)]
+    if np.isnan(between).all():
+        return None
+    size, shared = len(counts), np.nanmean(between)
+    total = np.nanmean(covariances.diagonal()) + (size - 1) * shared
+    return _figure(size * shared / total) if total > 1e-12 else None
+
+
+def _figure(value: object) -> float | None:
+    return round(float(value), _PLACES) + 0.0 if isinstance(value, float | int) else None

@@ -1,0 +1,43 @@
+"""`agreement` and `serve`."""
+
+import json
+from dataclasses import asdict
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from sumparts.cli import options
+
+
+def agreement(
+    table: Annotated[str, Argument(help="A table with phrase, annotator and label columns.")],
+    level: Annotated[
+        Literal["nominal", "interval"], Option(help="Whether labels are classes or a scale.")
+    ] = "nominal",
+    columns: Annotated[
+        list[str] | None,
+        Option("--column", help="An annotator's own column, where each has one; repeat it."),
+    ] = None,
+    form: options.FormatOption = None,
+    output: options.Output = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Measure how far annotators agree.
+
+    Example: sumparts agreement labels.tsv --level interval
+    """
+    import polars as pl
+
+    from sumparts.annotation.agreement import agreement
+    from sumparts.formats.records import choose_format, write_records, write_text
+
+    options.protect_inputs(output, [table])
+    form = choose_format(form, output)
+    figures = asdict(agreement(table, level, columns=columns or (), encoding=encoding))
+    if form in ("json", "jsonl"):
+        write_text(json.dumps(figures, ensure_ascii=False) + "\n", output)
+        return
+    pairs = figures.pop("pairs")
+    overall = {name: value for name, value in figures.items() if not isinstance(value, str | int)}
+    rows = [{"first": "(all)", "second": None, "n": figures["phrases"], **overall}, *pairs]
+    write_records(pl.DataFrame(rows, infer_schema_length=None), form, output, decimals=3)
