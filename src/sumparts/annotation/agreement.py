@@ -15,6 +15,7 @@ from sumparts.arrays import Floats
 from sumparts.errors import DataError
 from sumparts.formats.labels import read_labels, without_repeats
 from sumparts.formats.streams import Source
+from sumparts.formats.tables import parse_numbers
 
 Level = Literal["nominal", "interval"]
 MOST_ANNOTATORS = 200
@@ -63,7 +64,7 @@ def agreement(
     """The agreement in a table of `phrase`, `annotator` and `label`."""
     table = read_labels(source, columns=columns, encoding=encoding)
     labels = table.cells["label"]
-    numbers = table.parse_numbers(labels)
+    numbers = parse_numbers(labels)
     if level == "interval":
         table.require(numbers.is_not_null(), labels, "a number, as --level interval needs")
     if numbers.count() == len(labels):

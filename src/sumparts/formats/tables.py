@@ -7,11 +7,14 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 
 import polars as pl
 
 from sumparts.errors import DataError
+from sumparts.formats.database import Database, decision_rows, is_database
 from sumparts.formats.streams import (
     Source,
     format_suffix,
@@ -45,11 +48,10 @@ class Table:
 
     def numbers(self, column: pl.Series) -> pl.Series:
         """The column as numbers, with a decimal point or comma; null where a cell has none."""
-        text = column.str.strip_chars().str.replace("−", "-", literal=True)
-        numbers = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-        missing = text.str.to_lowercase().is_in(_MISSING_NUMBERS)
-        self.require(missing | numbers.is_finite().fill_null(False), column, "a number")
-        return numbers.set(missing, None)
+        numbers = parse_numbers(column)
+        text = column.str.strip_chars().str.replace("−", "-").str.to_lowercase()
+        self.require(text.is_in(_MISSING_NUMBERS) | numbers.is_not_null(), column, "a number")
+        return numbers
 
     def require(self, valid: pl.Series, column: pl.Series, what: str) -> None:
         if not valid.all():
@@ -58,6 +60,13 @@ class Table:
                 f"{self.name}, line {self.lines[row]}: {column[row][:40]!r} in column "
                 f"{column.name} is not {what}; correct it"
             )
+
+
+def parse_numbers(cells: pl.Series) -> pl.Series:
+    """Null for a cell that is no finite number."""
+    text = cells.str.strip_chars().str.replace("−", "-", literal=True)
+    numbers = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    return numbers.set(~numbers.is_finite().fill_null(False), None)
 
 
 def header_key(header: str) -> str:
@@ -117,6 +126,10 @@ def _read_rows(source: Source, encoding: str | None) -> Iterator[Row]:
     name, suffix = source_name(source), format_suffix(source)
     if suffix in (".xlsx", ".xls", ".ods"):
         yield from _read_workbook(source)
+        return
+    if is_database(Path(source)):
+        with closing(Database(Path(source), create=False)) as database:
+            yield from enumerate(decision_rows(database), 1)
         return
     text = "".join(read_text(source, encoding))
     lines = text.split("\n")

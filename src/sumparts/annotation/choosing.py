@@ -1,0 +1,75 @@
+"""What to label next: the model's scores, corrected by the labels that have arrived."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from sumparts.annotation.projects import Annotator, Project, Strategy
+from sumparts.annotation.schemes import literalness
+from sumparts.arrays import Floats, Integers
+from sumparts.model.methods import score_query
+from sumparts.model.queries import all_signals, look_up
+from sumparts.model.store import Store
+from sumparts.records import Method
+from sumparts.scoring.fitting import FEATURES
+from sumparts.vectors import ridge
+
+_MOST_DEVIATIONS = 3
+_PENALTY = 300.0
+# The labels may be stricter or milder than the model throughout, which is cheap to learn.
+_OFFSET_EMPHASIS = 20.0
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The model's view of the phrases to be labelled."""
+
+    scores: Floats
+    features: Floats
+
+    @classmethod
+    def of(cls, store: Store, phrases: pl.Series, method: Method = "default") -> "Pool":
+        """A phrase that the model cannot score counts as average."""
+        query = look_up(store, phrases)
+        scores = score_query(store, query, method)["score"]
+        values = pl.all().cast(pl.Float64)
+        standard = ((values - values.mean()) / values.std()).fill_nan(0).fill_null(0)
+        features = all_signals(store, query).select(list(FEATURES)).select(standard)
+        features = features.select(pl.all().clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS))
+        return cls(
+            scores.fill_null(strategy="mean").fill_null(0.5).to_numpy(),
+            features.with_columns(offset=_OFFSET_EMPHASIS).to_numpy(order="c"),
+        )
+
+    def refit(self, rows: Integers, ratings: Floats) -> Floats:
+        """Every score, plus a ridge regression of the model's errors on the rated rows."""
+        errors = ratings - self.scores[rows]
+        return self.scores + self.features @ ridge(self.features[rows], errors, _PENALTY)
+
+    def choose(self, strategy: Strategy, rows: Integers, ratings: Floats) -> int:
+        """The row to label after `rows`, which have `ratings` from 0 to 1."""
+        scores = self.refit(rows, ratings)
+        ranks = scores if strategy == "idiomatic" else np.abs(scores - 0.5)
+        ranks[rows] = np.inf
+        return int(ranks.argmin())
+
+
+def next_item(
+    project: Project, annotator: Annotator, items: pl.Series, pool: Pool | None
+) -> int | None:
+    """One of the project's `items` that this annotator has yet to label; in their own order if
+    there is no `pool`. With one, what others have labelled comes first, so that labels overlap."""
+    labels = project.labels()
+    own = labels.filter(annotator=annotator.name)["item"]
+    left = items.filter(~items.is_in(own.implode()))
+    if left.is_empty():
+        return None
+    if pool is None:
+        return int(left[0])
+    if len(begun := left.filter(left.is_in(labels["item"].implode()))):
+        return int(begun[0])
+    rating = literalness(project.scheme, pl.col("label")).mean()
+    rated = labels.group_by("item", maintain_order=True).agg(rating=rating)
+    rows = items.to_numpy().searchsorted(rated["item"].to_numpy())
+    return int(items[pool.choose(project.strategy, rows, rated["rating"].to_numpy())])
