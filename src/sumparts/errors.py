@@ -1,5 +1,8 @@
 """Exceptions whose message is one line that names the cause and the remedy."""
 
+from importlib import import_module
+from types import ModuleType
+
 
 class SumpartsError(Exception):
     """Base of every error that sumparts raises on purpose."""
@@ -11,3 +14,13 @@ class DataError(SumpartsError, ValueError):
 
 class UsageError(SumpartsError, ValueError):
     """A setting is out of range, or does not go with another one."""
+
+
+def import_extra(module: str, extra: str, needed_by: str) -> ModuleType:
+    """A module that an extra installs, or an error that gives the install command."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise UsageError(
+            f'{needed_by} needs {module}; in a clone of sumparts, run: pip install ".[{extra}]"'
+        ) from error
