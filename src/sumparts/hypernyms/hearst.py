@@ -16,6 +16,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.corpus.shards import Corpus
+from sumparts.hypernyms.agreement import extract_agreeing_pairs
 from sumparts.languages import Language
 from sumparts.languages.tokens import Tag, Tokens
 
@@ -165,6 +166,8 @@ class _Sentences:
 
 def extract_pairs(tokens: Tokens, language: Language) -> pl.DataFrame:
     """A row for each extraction: `hyponym`, `hypernym` and the number of its `sentence`."""
+    if "cells" in tokens.types.columns:
+        return extract_agreeing_pairs(tokens, language)
     classes = np.frombuffer(language.hearst_classes(tokens), np.uint8)
     bounds = tokens.sentence_bounds
     letters = np.insert(classes, bounds, ord("|")).tobytes() + b"|"

@@ -10,4 +10,8 @@ __all__ = ["Language", "get_language"]
 def get_language(code: str) -> Language:
     if code == English.code:
         return English()
-    raise UsageError(f"--lang {code} is not supported; use --lang en")
+    if code == "ru":
+        from sumparts.languages.russian import Russian
+
+        return Russian()
+    raise UsageError(f"--lang {code} is not supported; use --lang en or ru")

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from sumparts.arrays import Flags
-from sumparts.languages.tokens import Tokens, match_tokens, split_at_lines
+from sumparts.languages.sentences import split_sentences
+from sumparts.languages.tokens import Tokens, match_tokens
 
 _SPACE = r"[\s\p{Cc}\u200b\ufeff]"
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u00ad\u200c\u200d\u2060]*"
@@ -24,8 +24,6 @@ _TOKEN = "|".join(
     ]
 )
 _CLITIC = r"(?i)(?:n['’]t|['’](?:s|re|ve|ll|d|m))$"
-_TERMINAL = r"^[.!?…]+$"
-_CLOSER = r"""^["'”’)\]»]$"""
 
 
 def tokenise(text: str) -> Tokens:
@@ -46,23 +44,4 @@ def tokenise(text: str) -> Tokens:
         ]
     )
 
-    lines = split_at_lines(types, ids)
-    opens_sentence, opens_document = _follows_sentence_end(lines), np.zeros(len(ids), bool)
-    opens_sentence[lines.sentence_starts] = True
-    opens_document[lines.sentence_starts] = lines.opens_document
-    starts = np.flatnonzero(opens_sentence)
-    return Tokens(types, ids, starts, opens_document[starts])
-
-
-def _follows_sentence_end(tokens: Tokens) -> Flags:
-    form, attached = pl.col("form"), pl.col("space") == ""
-    ends = tokens.where(form.str.contains(_TERMINAL))
-    closers = tokens.where(attached & form.str.contains(_CLOSER))
-    for _ in range(2):
-        ends[1:] |= ends[:-1] & closers[1:]
-    # After '?', '!' or a closing quote, a lower-case word carries the sentence on.
-    full_stop = tokens.where(form == ".")
-    lower_case = tokens.where(form.str.contains(r"^\p{Ll}"))
-    starts = ~tokens.where(attached)
-    starts[1:] &= ends[:-1] & (full_stop[:-1] | ~lower_case[1:])
-    return starts
+    return split_sentences(types, ids)

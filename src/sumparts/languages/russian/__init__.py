@@ -1,0 +1,20 @@
+"""Russian. A key is a lemma, chosen in context. Nothing here loads Numba."""
+
+from sumparts.languages.russian import analysis, forms, grammar, spelling, tokeniser
+
+
+class Russian:
+    code = "ru"
+    function_words = grammar.FUNCTION_WORDS
+    prefixes = grammar.PREFIXES
+    suffixes = grammar.SUFFIXES
+
+    tokenise = staticmethod(tokeniser.tokenise)
+    annotate = staticmethod(analysis.annotate)
+    split_words = staticmethod(spelling.split_words)
+    word_keys = staticmethod(analysis.word_keys)
+    normalise = staticmethod(analysis.normalise)
+    analyse_phrases = staticmethod(analysis.analyse_phrases)
+    phrase_shapes = staticmethod(grammar.phrase_shapes)
+    dictionary_forms = staticmethod(forms.dictionary_forms)
+    hearst_classes = staticmethod(grammar.hearst_classes)

@@ -1,0 +1,135 @@
+"""The shapes of Russian noun phrases, and the words that cue a Hearst pattern."""
+
+import numpy as np
+import polars as pl
+
+from sumparts.arrays import Flags
+from sumparts.languages import cases
+from sumparts.languages.russian.kinds import NOUNS, Kind
+from sumparts.languages.shapes import Shape, dependents, has_dependencies
+from sumparts.languages.tokens import Tag, Tokens
+
+
+def _words(text: str) -> list[str]:
+    return text.split()
+
+
+FUNCTION_WORDS = frozenset(
+    _words("в во на с со к ко по о об у из за от до для при под над без через про между и или не")
+)
+PREFIXES = frozenset(_words("без бес пере при про под над пред раз рас вос воз анти сверх меж"))
+SUFFIXES = frozenset(_words("ость ник тель ство ение ание ист изм щик чик ция ный ской ка"))
+OTHERS = _words("другой иной прочий")
+_QUANTIFIERS = _words(
+    "многий многочисленный различный разный разнообразный всевозможный остальной отдельный "
+    "указанный данный определенный соответствующий подобный следующий"
+)
+# They praise or count the members of a class without narrowing it.
+_EVALUATIVE = _words(
+    "известный знаменитый важный важнейший крупный крупнейший ведущий основной главный популярный "
+    "выдающийся видный новый похожий аналогичный распространенный значимый ключевой необходимый "
+    "многие великий"
+)
+# Anything is one of these, so they make no hypernym.
+_EMPTY_NOUNS = _words(
+    "вещь пример образ способ случай ряд число количество множество часть вид тип род сорт форма "
+    "сторона раз время год день час минута месяц неделя дело причина цель отношение мера степень "
+    "рубль процент тысяча миллион миллиард метр километр большинство друг человек слово место "
+    "направление сфера область категория группа счет"
+)
+_CUES = {
+    "a": ["как"],
+    "i": ["включая"],
+    "e": [
+        *("особенно", "в особенности", "в том числе", "в т. ч.", "в частности", "прежде всего"),
+        *("главным образом", "в первую очередь", "преимущественно", "а именно"),
+    ],
+    "x": ["например", "к примеру", "как-то"],
+    "w": ["среди которых", "в числе которых"],
+    "&": ["и", "а также"],
+    "/": ["или", "либо"],
+    "n": ["не"],
+}
+
+
+def phrase_shapes(tokens: Tokens) -> list[Shape]:
+    """An adjective and its noun, or a noun and its genitive: by a treebank's dependencies where
+    there are some, and else by agreement."""
+    tag, kind = pl.col("tag"), pl.col("kind")
+    # An abbreviation with a full stop is no word to cite.
+    is_word = pl.col("key").str.contains(r"^\p{L}[\p{L}-]+$") & ~pl.col("form").str.ends_with(".")
+    declines = is_word & (pl.col("cell") != 0)
+    nouns = tokens.where(declines & (tag == Tag.NOUN))
+    adjectival = (tag == Tag.ADJ) & (kind != Kind.DETERMINER) | (kind == Kind.PARTICIPLE)
+    adjectives = tokens.where(declines & adjectival)
+    genitives = tokens.where(
+        declines & tag.is_in([Tag.NOUN, Tag.PROPN]) & (pl.col("cell") & cases.GENITIVE != 0)
+    )
+    cells = tokens.column(pl.col("cells"))
+    agrees = cells & np.roll(cells, -1) != 0
+    counts = tokens.where(pl.col("key").is_in(_QUANTIFIERS))
+    # A name after a person is that person: князя Андрея.
+    apposed = _after(tokens, tokens.where(pl.col("animate"))) & tokens.where(tag == Tag.PROPN)
+    parsed = has_dependencies(tokens)
+    modifies = np.where(parsed, dependents(tokens, "amod", 1), agrees & ~counts)
+    depends = np.where(parsed, dependents(tokens, "nmod", -1), ~apposed)
+    # A borrowed modifier comes first, as in wi-fi роутер; after a noun it names that noun.
+    numeral = pl.col("key").str.contains("^[ivxlc]+$")
+    borrowed = tokens.where(is_word & (kind == Kind.LATIN) & ~numeral) & ~parsed
+    borrowed &= ~_after(tokens, tokens.where(tag.is_in([Tag.NOUN, Tag.PROPN, Tag.X])))
+    return [
+        Shape("ADJ NOUN", 1, (adjectives & modifies, nouns)),
+        Shape("NOUN NOUN", 0, (nouns, genitives & depends)),
+        Shape("NOUN NOUN", 1, (borrowed, nouns)),
+    ]
+
+
+def _after(tokens: Tokens, flags: Flags) -> Flags:
+    follows = np.roll(flags, 1)
+    follows[tokens.sentence_starts] = False
+    return follows
+
+
+def hearst_classes(tokens: Tokens) -> bytes:
+    """In the alphabet of `hypernyms.agreement`."""
+    kind, key, form = pl.col("kind"), pl.col("key"), pl.col("form")
+    # The first rule that fits gives the class.
+    rules = [
+        (key == "такой", "s"),
+        (key.is_in(OTHERS), "o"),
+        (form == ",", ","),
+        (form == ":", ":"),
+        (form == ")", ")"),
+        ((form == "(") | (kind == Kind.DASH), "("),
+        (kind == Kind.QUOTE, '"'),
+        (kind == Kind.PUNCTUATION, "!"),
+        (form.str.ends_with("."), "."),
+        (kind.is_in([Kind.DETERMINER, Kind.POSSESSIVE]) | key.is_in(_QUANTIFIERS), "d"),
+        (kind.is_in([Kind.NUMERAL, Kind.DIGITS]), "q"),
+        (kind.is_in(NOUNS) & key.is_in(_EMPTY_NOUNS), "z"),
+        ((kind == Kind.NOUN) & form.str.contains(r"^\p{Lu}{2}"), "P"),
+        (kind == Kind.NOUN, "N"),
+        (kind.is_in([Kind.NAME, Kind.FOREIGN_NAME, Kind.LATIN]), "P"),
+        (key.is_in(_EVALUATIVE), "v"),
+        (kind.is_in([Kind.ADJECTIVE, Kind.PARTICIPLE]), "A"),
+        (kind == Kind.PREPOSITION, "p"),
+        (kind.is_between(Kind.VERB, Kind.SHORT_ADJECTIVE), "V"),
+    ]
+    letter = pl.coalesce(*[pl.when(fits).then(ord(name)) for fits, name in rules], ord("."))
+    classes = tokens.column(letter.cast(pl.UInt8))
+
+    cues = [(cue.split(), name) for name in _CUES for cue in _CUES[name]]
+    vocabulary = sorted({word for words, _ in cues for word in words})
+    numbers = tokens.column(
+        form.str.to_lowercase().replace_strict(vocabulary, range(len(vocabulary)), default=-1)
+    )
+    among = np.flatnonzero(numbers >= 0)
+    numbers = np.append(numbers, [-1] * max(len(words) for words, _ in cues))
+    for words, name in cues:
+        starts = among
+        for place, word in enumerate(words):
+            starts = starts[numbers[starts + place] == vocabulary.index(word)]
+        classes[starts[:, None] + np.arange(len(words))] = list(
+            name.ljust(len(words), "_").encode()
+        )
+    return classes.tobytes()
