@@ -11,11 +11,20 @@ if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
 Preset = Literal["default", "paper"]
-Architecture = Literal["cbow", "skipgram"]
+Objective = Literal["cbow", "skipgram"]
+Architecture = Literal["cbow", "skipgram", "fasttext", "glove", "ppmi-svd"]
 ConcordanceOrder = Literal["corpus", "left", "match", "right"]
 Settings = TypeVar("Settings", bound="DataclassInstance")
 MAX_DIMENSION = 10_000
 _TOKENS_PER_JOINED_USE = 4_000_000
+_TOKENS_PER_CONTEXT_USE = 1_000_000
+_KINDS_OF_OPTION = {
+    **dict.fromkeys(["window", "min_count", "sample", "pretokenized"], get_args(Architecture)),
+    **dict.fromkeys(["burn_in", "l2"], ("poincare",)),
+    "objective": ("fasttext",),
+    "x_max": ("glove",),
+    "min_context_count": ("ppmi-svd",),
+}
 
 
 def check_range(option: str, value: float, low: float, high: float = math.inf) -> None:
@@ -26,9 +35,19 @@ def check_range(option: str, value: float, low: float, high: float = math.inf) -
 
 def override(settings: Settings, **changes: Any) -> Settings:
     """The settings with every change that is not None."""
-    return replace(
-        settings, **{name: value for name, value in changes.items() if value is not None}
-    )
+    given = {name: value for name, value in changes.items() if value is not None}
+    if "epochs" in given and hasattr(settings, "enough_words"):
+        given["enough_words"] = 0  # Epochs that are asked for stand, however small the corpus.
+    return replace(settings, **given)
+
+
+def options_for(kind: str, **options: Any) -> dict[str, Any]:
+    """The options that are given, which must all mean something to this kind of model."""
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in given:
+        if kind not in _KINDS_OF_OPTION.get(name, [kind]):
+            raise UsageError(f"--{name.replace('_', '-')} does not apply to {kind}; leave it out")
+    return given
 
 
 @dataclass(frozen=True)
@@ -48,10 +67,24 @@ class Word2VecSettings:
     """Independent trainings that share out the dimensions. Their noise averages out in a cosine."""
     add_outputs: bool = False
     """Add each word's output vector to its input vector, which evens out some of their noise."""
+    objective: Objective = "skipgram"
+    """What fastText predicts."""
+    phrase_ngrams: bool = False
+    """Give fastText's phrases n-grams too. They share most with their words, whatever they mean."""
+    x_max: float = 75
+    """GloVe gives full weight to a co-occurrence count from this one up."""
+    min_context_count: int | None = None
+    """The fewest uses of a context of PPMI-SVD; see `context_floor`."""
+
+    def context_floor(self, tokens: int) -> int:
+        """By default one use in a million words, up to the 1,000 of Jana et al."""
+        return self.min_context_count or min(tokens // _TOKENS_PER_CONTEXT_USE, 1000)
 
     def __post_init__(self) -> None:
-        if self.architecture not in ("cbow", "skipgram"):
-            raise UsageError(f"--embedding {self.architecture} is unknown; use cbow or skipgram")
+        if self.architecture not in (known := get_args(Architecture)):
+            raise UsageError(f"--embedding {self.architecture} is unknown; use {', '.join(known)}")
+        check_range("x-max", self.x_max, 2)
+        check_range("min-context-count", self.min_context_count or 0, 0)
         check_range("dim", self.dim, 1, MAX_DIMENSION)
         check_range("epochs", self.epochs, 1)
         check_range("negative", self.negative, 1, 1000)
@@ -93,6 +126,8 @@ class PairSettings:
     drop_percent: float = 1.0
     top_pairs: int | None = None
     """A number of background pairs to take in place of `top_percent`, for small corpora."""
+    hearst: bool = True
+    """Extract pairs from the corpus. Without them, and with a lexicon's, this is MODEL-DP-L."""
 
     def __post_init__(self) -> None:
         check_range("min-pair-count", self.min_count, 1)
@@ -148,7 +183,25 @@ class BuildSettings:
         )
 
 
-WORD_VECTORS = Word2VecSettings(enough_words=40_000_000)
+VECTORS: Mapping[Architecture, Word2VecSettings] = {
+    "cbow": Word2VecSettings("cbow", enough_words=40_000_000),
+    "skipgram": Word2VecSettings("skipgram", enough_words=40_000_000),
+    "fasttext": Word2VecSettings("fasttext", enough_words=40_000_000),
+    "glove": Word2VecSettings("glove", window=10, epochs=15, x_max=10),
+    "ppmi-svd": Word2VecSettings("ppmi-svd", window=10),
+}
+_PAPER_CBOW = Word2VecSettings(dim=750, epochs=15, negative=25, sample=1e-6, rate=0.025)
+# fastText is that of Puzyrev et al., and the others are those of Jana et al., who state no window.
+PAPER_VECTORS: Mapping[Architecture, Word2VecSettings] = {
+    "cbow": _PAPER_CBOW,
+    "skipgram": replace(_PAPER_CBOW, architecture="skipgram"),
+    "fasttext": Word2VecSettings(
+        "fasttext", dim=300, min_count=2, sample=1e-3, rate=0.025, objective="cbow",
+        phrase_ngrams=True,
+    ),
+    "glove": Word2VecSettings("glove", dim=500, epochs=15, x_max=75, sample=0),
+    "ppmi-svd": Word2VecSettings("ppmi-svd", dim=750, min_context_count=1000, sample=0),
+}  # fmt: skip
 # For reconstructing a hierarchy. The paper's L2 term crowds all hypernyms into the centre.
 TAXONOMY = PoincareSettings(epochs=300, negative=20, rate=0.3, l2=0, burn_in=20)
 
@@ -158,13 +211,18 @@ PRESETS: Mapping[str, BuildSettings] = {
         preset="paper",
         min_phrase_count=5,
         min_join_count=5,
-        vectors=Word2VecSettings(dim=750, epochs=15, negative=25, sample=1e-6, rate=0.025),
+        vectors=PAPER_VECTORS["cbow"],
         pairs=PairSettings(min_count=1),
     ),
 }
 
 
-def preset_settings(name: str) -> BuildSettings:
+def preset_settings(name: str, embedding: Architecture = "cbow") -> BuildSettings:
     if name not in PRESETS:
         raise UsageError(f"--preset {name} is unknown; use {' or '.join(PRESETS)}")
-    return PRESETS[name]
+    vectors = replace(PRESETS[name].vectors, architecture=embedding)
+    if name == "paper":
+        vectors = PAPER_VECTORS[embedding]
+    elif embedding not in get_args(Objective):
+        vectors = replace(VECTORS[embedding], dim=vectors.dim)
+    return replace(PRESETS[name], vectors=vectors)

@@ -9,8 +9,6 @@ from sumparts.formats.dictionaries import SENSE_SCHEMA, read_dictionary
 from sumparts.formats.streams import Source
 from sumparts.languages import Language
 
-_SENSES_FOR_PAIRS = 3
-
 
 @dataclass(frozen=True)
 class Lexicon:
@@ -49,18 +47,3 @@ class Lexicon:
             ["row", "definition"], keep="first", maintain_order=True
         )
         return senses.filter(pl.col("is_noun") | ~pl.col("is_noun").any().over("row"))
-
-    def hypernym_pairs(self) -> pl.DataFrame:
-        """Each noun with the name of each class that it is listed under, commonest senses first."""
-        nouns = self.senses.filter("is_noun", pl.col("rank") <= _SENSES_FOR_PAIRS)
-        names = (
-            self.senses.drop_nulls("synset")
-            .sort("rank", pl.col("headword").str.len_chars(), "headword")
-            .unique("synset", keep="first")
-            .select(hypernym_synsets="synset", hypernym="headword")
-        )
-        linked = nouns.explode("hypernym_synsets").join(names, on="hypernym_synsets")
-        named = nouns.explode("hypernyms").rename({"hypernyms": "hypernym"})
-        columns = [pl.col("headword").alias("hyponym"), "hypernym", "rank"]
-        pairs = pl.concat([linked.select(columns), named.select(columns)]).drop_nulls()
-        return pairs.sort("rank", "hyponym", "hypernym").drop("rank")

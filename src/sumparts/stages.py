@@ -1,8 +1,6 @@
 """Single stages of the pipeline, from files to a table or to vectors."""
 
-import tempfile
 from collections.abc import Iterable
-from pathlib import Path
 
 import polars as pl
 
@@ -16,7 +14,7 @@ from sumparts.config import (
 )
 from sumparts.corpus.shards import temporary_corpus
 from sumparts.embeddings.poincare import train_poincare
-from sumparts.embeddings.word2vec import train_word2vec
+from sumparts.embeddings.training import corpus_trainer
 from sumparts.execution import thread_count
 from sumparts.formats.pairs import read_pairs
 from sumparts.formats.streams import Sources, source_list
@@ -26,7 +24,6 @@ from sumparts.languages import get_language
 from sumparts.phrases import concordance as keyword_in_context
 from sumparts.phrases.candidates import mine_candidates
 from sumparts.phrases.inventory import make_inventory
-from sumparts.phrases.joining import join_phrases
 from sumparts.vectors import Vectors
 
 
@@ -88,13 +85,14 @@ def embed_pairs(
     pairs: Sources,
     settings: PoincareSettings,
     *,
+    lang: str = "en",
     threads: int | None = None,
     seed: int = 0,
     encoding: str | None = None,
 ) -> Vectors:
     """Points in the Poincare ball for the terms of pair lists, as they are written there."""
     check_range("seed", seed, 0)
-    edges = pl.concat(read_pairs(source, encoding) for source in source_list(pairs))
+    edges = pl.concat(read_pairs(source, encoding, lang) for source in source_list(pairs))
     return train_poincare(edges, settings, threads=thread_count(threads), seed=seed)
 
 
@@ -111,17 +109,15 @@ def embed_corpus(
     """Vectors of words, by key, and of mined phrases; or of the tokens of `pretokenized` text."""
     check_range("seed", seed, 0)
     language, threads = None if pretokenized else get_language(lang), thread_count(threads)
-    with (
-        temporary_corpus(corpus, language, threads, encoding) as shards,
-        tempfile.TemporaryDirectory(prefix="sumparts-") as scratch,
-    ):
+    with temporary_corpus(corpus, language, threads, encoding) as shards:
         words = shards.word_counts()
         phrases = pl.DataFrame(schema={"key": pl.String, "phrase": pl.String})
         if language:
             mined = mine_candidates(shards, language, words, settings.min_count)
             phrases = make_inventory(mined, mined.clear())
-        frequent = words.filter(pl.col("count") >= settings.min_count)["key"]
-        stream = join_phrases(shards, frequent, phrases["key"], Path(scratch, "stream"))
-        vectors = train_word2vec(stream, settings, threads=threads, seed=seed)
+        with corpus_trainer(
+            shards, words, phrases["key"], min_count=settings.min_count, seed=seed
+        ) as trainer:
+            vectors = trainer.train(settings)
     spelled = vectors.keys.replace(phrases["key"], phrases["phrase"].str.to_lowercase())
     return Vectors(spelled, vectors.matrix)

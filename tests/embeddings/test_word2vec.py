@@ -8,7 +8,7 @@ from sumparts.config import Word2VecSettings
 from sumparts.embeddings.kernels import word2vec as kernels
 from sumparts.embeddings.kernels.sampling import alias_table, as_threshold, draw, random_state
 from sumparts.embeddings.kernels.simd import aligned_rows
-from sumparts.embeddings.word2vec import keep_shares
+from sumparts.embeddings.vocabulary import keep_shares
 from sumparts.vectors import cosine
 
 
@@ -81,8 +81,9 @@ def test_a_window_stops_at_the_end_of_a_sentence(skipgram):
     before = inputs.copy()
     words, noise = np.array([0, -1, 1, 2, -1, 3], np.int32), alias_table(np.ones(5))
     kernels.train_words(
-        words, inputs, outputs, noise, 5, skipgram, 0.1, random_state(0), kernels.new_batch(4, 5, 2)
-    )
+        words, words, inputs, outputs, noise, 5, skipgram, 0.1, random_state(0),
+        kernels.new_batch(4, 5, 2),
+    )  # fmt: skip
     assert (inputs != before).any(axis=1).tolist() == [False, True, True, False, False]
 
 

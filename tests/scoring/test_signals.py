@@ -2,6 +2,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+from sumparts.formats.dictionaries import hypernym_pairs
 from sumparts.lexicon import Lexicon
 from sumparts.phrases.parts import find_parts
 from sumparts.signals.catalogue import STORED, pool
@@ -71,7 +72,7 @@ def test_dictionary_signals_tell_a_literal_phrase_from_an_idiom(space, english, 
     assert defined["mention_head"].to_list() == filed["class_head"].to_list() == [1, 0, None]
     listed = listing_signals(keys, senses, lexicon)
     assert listed.select("in_wordnet", "listed_idiom").rows() == [(1, 0), (1, 1), (0, 0)]
-    assert ("hot dog", "food") in lexicon.hypernym_pairs().rows()
+    assert ("hot dog", "food") in hypernym_pairs(lexicon.senses).rows()
 
 
 def test_the_odd_one_out_of_a_family_stands_out(space, english):

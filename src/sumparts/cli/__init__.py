@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from sumparts import __version__
-from sumparts.cli import building, concordance, rating, scoring
+from sumparts.cli import building, concordance, embedding, rating, scoring
 from sumparts.errors import SumpartsError, UsageError
 
 app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -21,7 +21,7 @@ for command in (
     rating.fit,
     building.candidates,
     building.hypernyms,
-    building.embed,
+    embedding.embed,
 ):
     app.command()(command)
 

@@ -29,6 +29,9 @@ ModelOutput = Annotated[Path, Option("-o", "--output", help="The model folder to
 ModelOption = Annotated[
     Path | None, Option("--model", help="A model folder; default: the bundled one.")
 ]
+VectorsOption = Annotated[
+    str | None, Option(help="Your own vectors: word2vec text or binary, GloVe, or fastText .vec.")
+]
 MethodOption = Annotated[Method, Option(help="default, unsupervised, or a measure of the papers.")]
 Lang = Annotated[str, Option(help="Language code.")]
 Threads = Annotated[int | None, Option(help="Default: every core.")]

@@ -44,3 +44,12 @@ def exp_origin(tangents: Floats) -> Floats:
 def tangent_sum(first: Floats, second: Floats) -> Floats:
     """A sum that stays in the ball, is symmetric, and equals the plain one near the centre."""
     return exp_origin(log_origin(first) + log_origin(second))
+
+
+def to_disk(points: Floats) -> Floats:
+    """Two dimensions for drawing. Each point keeps its norm, which is its depth in the hierarchy,
+    and takes its direction from the two principal axes of the tangent vectors."""
+    tangents = np.pad(log_origin(points), ((0, 2), (0, 2)))  # One point, or one axis, also works.
+    flat = (tangents @ np.linalg.svd(tangents, full_matrices=False).Vh[:2].T)[:-2]
+    disk: Floats = flat * (_norm(points) / _norm(flat))
+    return disk

@@ -1,4 +1,4 @@
-"""Dictionaries: WordNet LMF, wiktextract JSONL, and tables or lists of headwords."""
+"""Dictionaries: WordNet, wiktextract JSONL, and tables or lists of headwords."""
 
 import itertools
 from collections.abc import Iterable, Iterator
@@ -18,6 +18,7 @@ from sumparts.formats.streams import (
     split_lines,
 )
 from sumparts.formats.tables import read_table
+from sumparts.formats.wordnet import is_wordnet_database, read_noun_senses
 
 SENSE_SCHEMA = pl.Schema(
     {
@@ -32,13 +33,16 @@ SENSE_SCHEMA = pl.Schema(
     }
 )
 _HEADWORD_HEADERS = ("headword", "phrase", "term", "word", "lemma")
+_SENSES_FOR_PAIRS = 3
 _IDIOM_LABEL = r"(?i)(?:^|[,;|(])\s*idiom"
 
 
 def read_dictionary(source: Source, lang: str, encoding: str | None = None) -> pl.DataFrame:
     """A row for each sense, in `SENSE_SCHEMA`. What a format lacks is null."""
     name, suffix = source_name(source), format_suffix(source)
-    if suffix == ".xml":
+    if is_wordnet_database(source):
+        senses = pl.DataFrame(list(read_noun_senses(source)), schema=SENSE_SCHEMA)
+    elif suffix == ".xml":
         senses = pl.DataFrame(list(_read_lmf(source)), schema=SENSE_SCHEMA)
     elif suffix in (".jsonl", ".json") and '"senses"' in next(read_text(source, encoding), ""):
         records = read_json_lines(split_lines(read_text(source, encoding)), name)
@@ -57,6 +61,22 @@ def read_dictionary(source: Source, lang: str, encoding: str | None = None) -> p
         pl.col("is_noun").fill_null(True),
         pl.col("rank").fill_null(pl.int_range(1, pl.len() + 1).over("headword", "is_noun")),
     )
+
+
+def hypernym_pairs(senses: pl.DataFrame) -> pl.DataFrame:
+    """Each noun with the name of each class that it is listed under, commonest senses first."""
+    nouns = senses.filter("is_noun", pl.col("rank") <= _SENSES_FOR_PAIRS)
+    names = (
+        senses.drop_nulls("synset")
+        .sort("rank", pl.col("headword").str.len_chars(), "headword")
+        .unique("synset", keep="first")
+        .select(hypernym_synsets="synset", hypernym="headword")
+    )
+    linked = nouns.explode("hypernym_synsets").join(names, on="hypernym_synsets")
+    named = nouns.explode("hypernyms").rename({"hypernyms": "hypernym"})
+    columns = [pl.col("headword").alias("hyponym"), "hypernym", "rank"]
+    pairs = pl.concat([linked.select(columns), named.select(columns)]).drop_nulls()
+    return pairs.sort("rank", "hyponym", "hypernym").drop("rank")
 
 
 def _read_headword_table(source: Source, encoding: str | None) -> pl.DataFrame:

@@ -1,15 +1,37 @@
-"""The word2vec text and binary formats."""
+"""Word vectors in the text formats of word2vec, GloVe and fastText, and in word2vec's binary one.
 
+A space ends a key in these formats, so a phrase is written with underscores and read back with
+spaces.
+"""
+
+import io
+import itertools
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from sumparts.arrays import Floats
+from sumparts.config import MAX_DIMENSION
 from sumparts.errors import DataError, UsageError
+from sumparts.execution import ordered_map, thread_count
 from sumparts.formats.atomic import replacing
+from sumparts.formats.streams import Source, format_suffix, read_bytes, read_text, source_name
 from sumparts.vectors import Vectors
 
+Rows = tuple[pl.Series, Floats]
 _ROWS_AT_ONCE = 20_000
+_LONGEST_KEY = 10_000
+_LONGEST_LINE = 40 * MAX_DIMENSION + _LONGEST_KEY
+_HEADER = r"[ \t]*(\d{1,12})[ \t]+(\d{1,12})[ \t\r]*\n"
+_FASTTEXT_MODEL = (793712314).to_bytes(4, "little")
+_SAMPLE_LINES = 100
+
+log = logging.getLogger(__name__)
 
 
 def check_vector_path(path: Path) -> None:
@@ -20,7 +42,6 @@ def check_vector_path(path: Path) -> None:
 
 
 def write_vectors(vectors: Vectors, path: Path) -> None:
-    """Spaces in a key are written as underscores, since a space ends the key in both formats."""
     check_vector_path(path)
     keys = vectors.keys.str.replace_all(r"[ \t\r\n]", "_")
     if keys.is_duplicated().any():
@@ -39,3 +60,155 @@ def write_vectors(vectors: Vectors, path: Path) -> None:
             else:
                 table = names.to_frame("key").hstack(pl.DataFrame(rows, orient="row"))
                 table.write_csv(file, include_header=False, separator=" ", quote_style="never")
+
+
+def read_vectors(
+    source: Source, encoding: str | None = None, *, keep_underscores: bool = False
+) -> Vectors:
+    """The first vector of each key. One that is all zeros, or not finite, becomes NaN."""
+    name = source_name(source)
+    chunks = read_bytes(source)
+    opening = next(chunks, b"")
+    if not Path(source).is_file():
+        raise DataError(f"{name}: vectors are read from a file, not from a pipe; save them first")
+    if opening.startswith(_FASTTEXT_MODEL):
+        raise DataError(f"{name}: a whole fastText model; give the .vec file that goes with it")
+    header = re.match(_HEADER.encode(), opening)
+    if header and _is_binary(opening[header.end() :], format_suffix(source)):
+        body = itertools.chain([opening[header.end() :]], chunks)
+        pieces = _read_binary(body, int(header[1]), _dimension(int(header[2]), name), name)
+    else:
+        pieces = _read_text(read_text(source, encoding, repair=True), name)
+    keys, numbers, dim = [], io.BytesIO(), 0
+    for names, rows in pieces:
+        usable = np.isfinite(rows).all(axis=1, keepdims=True) & rows.any(axis=1, keepdims=True)
+        # The buffer grows in place, where joining arrays would need the memory twice.
+        numbers.write(np.where(usable, rows, np.nan).tobytes())
+        keys.append(names)
+        dim = rows.shape[1]
+    if not numbers.tell():
+        raise DataError(f"{name}: no vectors; write a word and its numbers on each line")
+    matrix = np.frombuffer(numbers.getbuffer(), np.float32).reshape(-1, dim)
+    spelled = pl.concat(keys, rechunk=True).alias("key")
+    if not keep_underscores:
+        spelled = spelled.str.replace_all(r"\B_\B", " ")
+    first = spelled.is_first_distinct()
+    if first.all():
+        return Vectors(spelled, matrix)
+    log.warning(
+        f"{name}: skipped {(~first).sum():,} repeated key(s), first {spelled.filter(~first)[0]!r}"
+    )
+    return Vectors(spelled.filter(first), matrix[first.to_numpy()])
+
+
+def _is_binary(body: bytes, suffix: str) -> bool:
+    """word2vec's own examples name text files .bin, and binary ones go by many names."""
+    if re.match(rb"[^ \n]+(?: [-+.\deE]+){2,} *\r?\n", body):
+        return False
+    return suffix == ".bin" or b"\0" in body
+
+
+def _dimension(dim: int, name: str) -> int:
+    if not 1 <= dim <= MAX_DIMENSION:
+        raise DataError(
+            f"{name}, line 1: {dim:,} numbers a word; give word2vec, GloVe or fastText vectors of "
+            f"1 to {MAX_DIMENSION:,} dimensions"
+        )
+    return dim
+
+
+def _check_count(name: str, stated: int, found: int) -> None:
+    if stated != found:
+        log.warning(f"{name}: the header says {stated:,} vectors, but the file holds {found:,}")
+
+
+def _read_binary(chunks: Iterable[bytes], stated: int, dim: int, name: str) -> Iterator[Rows]:
+    size, rest, found, undecodable = 4 * dim, b"", 0, 0
+    for chunk in chunks:
+        data, start, keys, rows = rest + chunk, 0, [], []
+        while 0 <= (space := data.find(b" ", start, start + _LONGEST_KEY)) < len(data) - size:
+            keys.append(data[start:space].lstrip(b"\n").decode(errors="replace"))
+            start = space + 1 + size
+            rows.append(data[space + 1 : start])
+        names, rest = pl.Series(keys, dtype=pl.String), data[start:]
+        # With a wrong dimension in the header, numbers are read as keys.
+        if (garbled := names.str.contains(r"[\x00-\x08\n]")).any():
+            raise DataError(
+                f"{name}, entry {found + garbled.arg_true()[0] + 1:,}: not a word and {dim} "
+                "numbers; download the file again"
+            )
+        found += len(keys)
+        undecodable += int(names.str.contains("\ufffd").sum())
+        yield names, np.frombuffer(b"".join(rows), "<f4").reshape(-1, dim)
+        if len(rest) > _LONGEST_KEY + size:
+            break
+    if rest.strip() or found < stated:
+        raise DataError(
+            f"{name}, entry {found + 1:,} of {stated:,}: the file is truncated or damaged; "
+            "download it again"
+        )
+    _check_count(name, stated, found)
+    if undecodable:
+        log.warning(f"{name}: {undecodable:,} key(s) are not valid UTF-8, and match no word")
+
+
+def _read_text(chunks: Iterable[str], name: str) -> Iterator[Rows]:
+    blocks = _whole_lines(chunks, name)
+    _, opening = next(blocks, (1, ""))
+    if header := re.match(_HEADER, opening):
+        first, dim = (2, opening[header.end() :]), int(header[2])
+    else:
+        lines = opening.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+        widths = Counter(len(line.split()) - 1 for line in lines if line.strip())
+        first, dim = (1, opening), max(widths, key=widths.__getitem__, default=1)
+    _dimension(dim, name)
+
+    def parse(block: tuple[int, str]) -> tuple[Rows, int]:
+        line, text = block
+        is_open = bool(text.strip()) and not text.endswith("\n")
+        return _parse_lines(text, line, dim, name), line * is_open
+
+    found = unfinished_line = 0
+    for rows, line in ordered_map(parse, itertools.chain([first], blocks), thread_count(None)):
+        found, unfinished_line = found + len(rows[0]), line
+        yield rows
+    if header and unfinished_line and found < int(header[1]):
+        raise DataError(f"{name}, line {unfinished_line}: the file is truncated; download it again")
+    if header:
+        _check_count(name, int(header[1]), found)
+
+
+def _whole_lines(chunks: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
+    """Blocks of lines, each with its first line's number. An unended last line comes alone."""
+    line, rest = 1, ""
+    for chunk in chunks:
+        block, newline, rest = (rest + chunk).rpartition("\n")
+        if newline:
+            yield line, block + newline
+            line += block.count("\n") + 1
+        if len(rest) > _LONGEST_LINE:
+            raise DataError(f"{name}, line {line}: too long for a word and its numbers; correct it")
+    if rest:
+        yield line, rest
+
+
+def _parse_lines(text: str, first_line: int, dim: int, name: str) -> Rows:
+    """The last `dim` fields of a line are its numbers, and all before them is the key."""
+    lines = pl.Series(text.replace("\t", " ").split("\n")).str.strip_chars_end(" ")
+    filled = (lines != "").arg_true()
+    if filled.is_empty():
+        return lines.clear(), np.zeros((0, dim), np.float32)
+    fields = lines.gather(filled).str.split(" ")
+    widths = fields.list.len().cast(pl.Int64)
+    numbers = fields.list.tail(dim).cast(pl.List(pl.Float32), strict=False)
+    keys = fields.list.head(pl.lit((widths - dim).clip(0))).list.join(" ")
+    # "route 66" is a key, but "dog 0.25" is a line with a number too many.
+    wrong = (widths <= dim) | keys.str.contains(r" -?\d*\.\d\d+(?:[eE][-+]?\d+)?$")
+    values = numbers.explode()
+    if wrong.any() or values.has_nulls():
+        row = (wrong | (numbers.list.drop_nulls().list.len() < dim)).arg_true()[0]
+        raise DataError(
+            f"{name}, line {first_line + filled[row]}: not a word and {dim} numbers; correct the "
+            "line, or download the file again"
+        )
+    return keys, values.to_numpy().reshape(-1, dim)

@@ -15,6 +15,22 @@ from sumparts.signals.hypernymy import HypernymSets, hypernymy_signals
 from sumparts.vectors import Vectors, blocks, take
 
 
+def by_key(vectors: Vectors, language: Language) -> Vectors:
+    """Vectors from elsewhere, under our keys. Of the spellings that share one, the key's own wins,
+    then one in lower case, then the first."""
+    spelling, key = pl.col("spelling"), pl.col("key")
+    usable = np.flatnonzero(~np.isnan(vectors.matrix[:, 0]))
+    terms = vectors.keys.gather(usable)
+    chosen = (
+        pl.DataFrame({"row": usable, "spelling": terms, "key": language.normalise(terms)})
+        .filter(key != "")
+        .sort(spelling != key, spelling != spelling.str.to_lowercase(), "row")
+        .unique("key", keep="first")
+        .sort("row")
+    )
+    return Vectors(chosen["key"], vectors.matrix[chosen["row"].to_numpy()])
+
+
 @dataclass(frozen=True)
 class Hierarchy:
     ranked: pl.DataFrame

@@ -12,19 +12,19 @@ import polars as pl
 from sumparts.config import BuildSettings
 from sumparts.corpus.shards import Corpus, write_corpus
 from sumparts.embeddings.poincare import train_poincare
-from sumparts.embeddings.word2vec import train_word2vec
+from sumparts.embeddings.training import corpus_trainer
+from sumparts.formats.pairs import NO_PAIRS
 from sumparts.formats.streams import Source
 from sumparts.hypernyms.hearst import count_pairs
 from sumparts.languages import Language
 from sumparts.lexicon import Lexicon
 from sumparts.model import evidence
 from sumparts.model.folder import Folder
-from sumparts.model.paper import Hierarchy, make_hierarchy, paper_signals
+from sumparts.model.paper import Hierarchy, by_key, make_hierarchy, paper_signals
 from sumparts.model.queries import stored_rows
 from sumparts.model.store import Store, write_phrases, write_scorer, write_space
 from sumparts.phrases import inventory
 from sumparts.phrases.candidates import mine_candidates
-from sumparts.phrases.joining import join_phrases
 from sumparts.phrases.parts import Parts, find_parts
 from sumparts.scoring.blend import fit_blend
 from sumparts.scoring.unsupervised import measure_norms
@@ -67,6 +67,7 @@ class Pipeline:
         given: pl.Series,
         listed_pairs: list[pl.DataFrame],
         word_vectors: Vectors | None,
+        own_vectors: Vectors | None,
     ) -> dict[str, Any]:
         """Fill the folder, and return the fields of its manifest."""
         with self.stage("intake"):
@@ -78,9 +79,16 @@ class Pipeline:
             counts = corpus.word_counts()
             joined, others = self._find_phrases(corpus, counts, given)
         with self.stage("vectors"):
-            vectors = self._train_vectors(corpus, counts, joined)
+            if own_vectors:
+                others = pl.concat([others, inventory.keyed(own_vectors.keys, self.language)])
+                vectors = by_key(own_vectors, self.language)
+            else:
+                vectors = self._train_vectors(corpus, counts, joined)
+            self.folder.write_vectors("vectors", vectors)
+            vectors = self.folder.read_vectors("vectors")
         with self.stage("hypernyms"):
-            pairs = pl.concat([*listed_pairs, count_pairs(corpus, self.language)], how="diagonal")
+            found = [count_pairs(corpus, self.language)] if self.settings.pairs.hearst else []
+            pairs = pl.concat([NO_PAIRS, *listed_pairs, *found], how="diagonal_relaxed")
         with self.stage("words"):
             space = self._place_words(corpus, counts, [vectors, *filter(None, [word_vectors])])
             phrases, parts = self._list_phrases([joined, others], counts, pairs, space)
@@ -131,18 +139,12 @@ class Pipeline:
     def _train_vectors(
         self, corpus: Corpus, counts: pl.DataFrame, phrases: pl.DataFrame
     ) -> Vectors:
-        settings, file = self.settings.vectors, self.folder.path / "stream"
-        words = counts.filter(pl.col("count") >= settings.min_count)["key"]
-        vectors = train_word2vec(
-            join_phrases(corpus, words, phrases["key"], file, leftmost=self.literal),
-            settings,
-            min_phrase_count=None if self.literal else 1,
-            threads=self.threads,
-            seed=self.seed,
-        )
-        file.unlink()
-        self.folder.write_vectors("vectors", vectors)
-        return self.folder.read_vectors("vectors")
+        settings = self.settings.vectors
+        with corpus_trainer(
+            corpus, counts, phrases["key"], min_count=settings.min_count, leftmost=self.literal,
+            seed=self.seed, beside=self.folder.path,
+        ) as trainer:  # fmt: skip
+            return trainer.train(settings, None if self.literal else 1)
 
     def _place_words(
         self, corpus: Corpus, counts: pl.DataFrame, sources: list[Vectors]

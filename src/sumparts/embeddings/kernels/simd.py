@@ -29,6 +29,14 @@ def aligned_rows(rows: int, dim: int, dtype: DTypeLike) -> Floats:
     return memory[start : start + rows * row_bytes].reshape(rows, row_bytes).view(dtype)
 
 
+def random_rows(rows: int, dim: int, reach: float, random: np.random.Generator) -> Floats:
+    """Aligned float32 rows, uniform within `reach` of zero."""
+    matrix = aligned_rows(rows, dim, np.float32)
+    for block in np.array_split(matrix[:, :dim], 16):
+        block[:] = (random.random(block.shape, np.float32) * 2 - 1) * reach
+    return matrix
+
+
 class _Line(types.Type):  # type: ignore[misc]
     def __init__(self, dtype: Any) -> None:
         self.dtype, self.lanes = dtype, 8 * _LINE_BYTES // dtype.bitwidth

@@ -13,6 +13,7 @@ from sumparts.arrays import Floats, Integers
 from sumparts.compiled import kernel
 from sumparts.embeddings.kernels.sampling import draw, random_below, random_word
 from sumparts.embeddings.kernels.simd import add_row, aligned_rows, blend_rows, dot, prefetch
+from sumparts.embeddings.kernels.subwords import Composed, Subwords, compose, spread
 
 BATCH = 8
 # CBOW has one example for each word where skip-gram has several, so it needs fresher negatives.
@@ -52,12 +53,17 @@ def new_batch(dim: int, window: int, negative: int) -> Batch:
 def train_pieces(
     ids: Integers, starts: Integers, rows: Integers, keep: Integers, kept: Integers,
     inputs: Floats, outputs: Floats, noise: Integers, window: int, skipgram: bool, rate: float,
-    state: Integers, batch: Batch,
+    state: Integers, batch: Batch, subwords: Subwords, composed: Composed,
 ) -> None:  # fmt: skip
     """Train on the pieces of `ids` that begin at `starts`, each as long as `kept`."""
     for start in starts:
-        size = subsample(ids[start : start + len(kept)], rows, keep, state, kept)
-        train_words(kept[:size], inputs, outputs, noise, window, skipgram, rate, state, batch)
+        words = kept[: subsample(ids[start : start + len(kept)], rows, keep, state, kept)]
+        sources, vectors, count = words, inputs, 0
+        if len(subwords.rows):
+            count = compose(words, inputs, subwords, composed)
+            sources, vectors = composed.slots[: len(words)], composed.vectors
+        train_words(words, sources, vectors, outputs, noise, window, skipgram, rate, state, batch)
+        spread(count, inputs, subwords, composed)
 
 
 @kernel
@@ -75,10 +81,11 @@ def subsample(
 
 @kernel
 def train_words(
-    words: Integers, inputs: Floats, outputs: Floats, noise: Integers, window: int,
-    skipgram: bool, rate: float, state: Integers, batch: Batch,
+    words: Integers, sources: Integers, inputs: Floats, outputs: Floats, noise: Integers,
+    window: int, skipgram: bool, rate: float, state: Integers, batch: Batch,
 ) -> None:  # fmt: skip
-    """One pass over `words`, in which a negative number ends a sentence."""
+    """One pass over `words`, in which a negative number ends a sentence. `sources` has the input
+    row of each."""
     size = start = end = 0
     for position in range(len(words)):
         if words[position] < 0:
@@ -88,7 +95,7 @@ def train_words(
             while end < len(words) and words[end] >= 0:
                 end += 1
         if position + 2 * window < len(words) and words[position + 2 * window] >= 0:
-            prefetch(inputs, words[position + 2 * window])
+            prefetch(inputs, sources[position + 2 * window])
         prefetch(outputs, words[position])
         reach = 1 + random_below(state, window)
         first, last = max(start, position - reach), min(end - 1, position + reach)
@@ -96,7 +103,7 @@ def train_words(
         for neighbour in range(first, last + 1):
             if neighbour == position:
                 continue
-            batch.contexts[size, gathered] = words[neighbour]
+            batch.contexts[size, gathered] = sources[neighbour]
             gathered += 1
             if skipgram or gathered == last - first:
                 batch.context_sizes[size], batch.targets[size] = gathered, words[position]

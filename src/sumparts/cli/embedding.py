@@ -1,0 +1,75 @@
+"""`embed`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from sumparts import config
+from sumparts.cli import options
+
+Kind = Literal["cbow", "skipgram", "fasttext", "glove", "ppmi-svd", "poincare"]
+
+
+def embed(
+    kind: Kind,
+    inputs: Annotated[
+        list[str], Argument(metavar="INPUT...", help="A corpus; for poincare, lists of pairs.")
+    ],
+    output: Annotated[Path, Option("-o", "--output", help="A .txt or .vec (text) or .bin file.")],
+    dim: options.Dim = None,
+    epochs: options.Epochs = None,
+    negative: options.Negative = None,
+    window: options.Window = None,
+    min_count: options.MinCount = None,
+    sample: options.Sample = None,
+    rate: Annotated[float | None, Option(help="The learning rate.")] = None,
+    objective: Annotated[
+        config.Objective | None, Option(help="fasttext: what it predicts.")
+    ] = None,
+    x_max: Annotated[float | None, Option(help="glove: the count that has full weight.")] = None,
+    min_context_count: Annotated[
+        int | None, Option(help="ppmi-svd: the fewest uses of a context word.")
+    ] = None,
+    burn_in: Annotated[int | None, Option(help="poincare: slow epochs before the others.")] = None,
+    l2: Annotated[
+        float | None, Option(help="poincare: the pull of hypernyms to the centre.")
+    ] = None,
+    pretokenized: Annotated[
+        bool, Option("--pretokenized", help="Split the corpus on white space, and do no more.")
+    ] = False,
+    preset: Annotated[config.Preset, Option(help="paper takes the papers' settings.")] = "default",
+    lang: options.Lang = "en",
+    threads: options.Threads = None,
+    seed: options.Seed = 0,
+    encoding: options.Encoding = None,
+) -> None:
+    """Train vectors, and write them in word2vec's format.
+
+    Example: sumparts embed cbow corpus/ -o vectors.txt --dim 200
+    """
+    from sumparts import stages
+    from sumparts.formats.vectors import check_vector_path, write_vectors
+
+    options.protect_inputs(output, inputs)
+    check_vector_path(output)
+    given = config.options_for(
+        kind, dim=dim, epochs=epochs, negative=negative, rate=rate, window=window,
+        min_count=min_count, sample=sample, objective=objective, x_max=x_max,
+        min_context_count=min_context_count, burn_in=burn_in, l2=l2,
+        pretokenized=pretokenized or None,
+    )  # fmt: skip
+    given.pop("pretokenized", None)
+    if kind == "poincare":
+        ball = config.PoincareSettings() if preset == "paper" else config.TAXONOMY
+        vectors = stages.embed_pairs(
+            inputs, config.override(ball, **given), lang=lang, threads=threads, seed=seed,
+            encoding=encoding,
+        )  # fmt: skip
+    else:
+        chosen = (config.PAPER_VECTORS if preset == "paper" else config.VECTORS)[kind]
+        vectors = stages.embed_corpus(
+            inputs, config.override(chosen, **given), lang=lang, pretokenized=pretokenized,
+            threads=threads, seed=seed, encoding=encoding,
+        )  # fmt: skip
+    write_vectors(vectors, output)

@@ -1,0 +1,89 @@
+"""AdaGrad on GloVe's loss, f(x) * (w . c + b_w + b_c - ln x)^2 / 2 for each count x.
+
+Each vector has one sum of squared gradients, not one for each dimension, which halves the memory
+that a step reads.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sumparts.arrays import Floats, Integers
+from sumparts.compiled import kernel
+from sumparts.embeddings.kernels.sampling import random_below, random_word
+from sumparts.embeddings.kernels.simd import add_row, dot, prefetch, prefetch_cell
+
+# Most counts are a word seen once, far away, and weigh next to nothing. One below this is visited
+# in only some epochs, at the weight of this one, which keeps the expected gradient.
+SURE_COUNT = 2.0
+_BIAS, _BIAS_SQUARES, _VECTOR_SQUARES = range(3)
+_LOOK_AHEAD = 8
+
+
+class Side(NamedTuple):
+    """The parameters of the words, or of the contexts."""
+
+    vectors: Floats
+    scalars: Floats
+
+
+def new_scalars(size: int) -> Floats:
+    return np.tile(np.array([0, 1, 1, 0], np.float32), (size, 1))
+
+
+@kernel
+def _weight(share: float) -> float:
+    """min(share, 1) ** 0.75, without the cost of a power."""
+    root = math.sqrt(min(np.float32(share), np.float32(1)))
+    return root * math.sqrt(root)
+
+
+@kernel
+def choose_cells(cells: NDArray[np.void], state: Integers, chosen: NDArray[np.void]) -> int:
+    """Copy to `chosen`, in random order, the cells to visit in one epoch; count them."""
+    size = 0
+    for index in range(len(cells)):
+        chosen[size] = cells[index]
+        size += random_word(state) < _weight(cells[index]["harmonic"] / SURE_COUNT) * 2.0**32
+    for index in range(size - 1, 0, -1):
+        other = random_below(state, index + 1)
+        chosen[size] = chosen[index]
+        chosen[index] = chosen[other]
+        chosen[other] = chosen[size]
+    return size
+
+
+@kernel
+def train_cells(
+    cells: NDArray[np.void], words: Side, contexts: Side, x_max: float, rate: float
+) -> float:
+    """One step for each cell; returns the summed loss."""
+    loss, width = 0.0, words.vectors.shape[1]
+    for index in range(len(cells)):
+        coming = cells[min(index + _LOOK_AHEAD, len(cells) - 1)]
+        prefetch(words.vectors, coming["row"])
+        prefetch(contexts.vectors, coming["column"])
+        prefetch_cell(contexts.scalars, coming["column"], 0)
+        row, column, count = cells[index]["row"], cells[index]["column"], cells[index]["harmonic"]
+        error = dot(words.vectors, row, contexts.vectors, column) - math.log(count)
+        error += words.scalars[row, _BIAS] + contexts.scalars[column, _BIAS]
+        slope = _weight(max(count, SURE_COUNT) / x_max) * error
+        loss += slope * error / 2
+        word_square = dot(words.vectors, row, words.vectors, row) / width
+        context_square = dot(contexts.vectors, column, contexts.vectors, column) / width
+        word_step = _adapt(words.scalars, row, slope * rate, context_square)
+        context_step = _adapt(contexts.scalars, column, slope * rate, word_square)
+        add_row(words.vectors, row, contexts.vectors, column, -word_step)
+        add_row(contexts.vectors, column, words.vectors, row, -context_step)
+    return loss
+
+
+@kernel
+def _adapt(scalars: Floats, row: int, step: float, mean_square: float) -> float:
+    """Step the row's bias, and return the multiple of the other vector to take from its own."""
+    scalars[row, _BIAS] -= step / math.sqrt(scalars[row, _BIAS_SQUARES])
+    scalars[row, _BIAS_SQUARES] += step * step
+    scalars[row, _VECTOR_SQUARES] += step * step * mean_square
+    return float(step / math.sqrt(scalars[row, _VECTOR_SQUARES]))

@@ -1,0 +1,49 @@
+"""fastText's character n-grams (Bojanowski et al. 2017)."""
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from sumparts.arrays import Floats
+from sumparts.config import Word2VecSettings
+from sumparts.embeddings.kernels.subwords import Subwords
+from sumparts.indexing import intern
+
+NO_SUBWORDS = Subwords(np.zeros(1, np.int64), np.zeros(0, np.int32), np.zeros(0, np.float32))
+_LENGTHS = range(3, 7)
+_LONGEST_WORD = 100
+
+
+def find_subwords(keys: pl.Series, settings: Word2VecSettings) -> Subwords:
+    """Each key's own row, then the rows of its n-grams, which follow those of all the keys.
+
+    N-grams are not hashed, so none collide. One that a single key has would always move with
+    that key's row, so it gets no row, and its share goes to the key's.
+    """
+    text, start = pl.col("text"), pl.col("start")
+    words = keys.to_frame("text").with_row_index("word")
+    words = words.filter(
+        text.str.len_chars() <= _LONGEST_WORD,
+        settings.phrase_ngrams | ~text.str.contains(" ", literal=True),
+    ).with_columns(text="<" + text + ">")
+    size = text.str.len_chars().cast(pl.Int64)
+    places = words.with_columns(start=pl.int_ranges(size)).explode("start")
+    grams = pl.concat(
+        places.filter(start + length <= size).select("word", text.str.slice(start, length))
+        for length in _LENGTHS
+    )
+    owners, (_, ids) = grams["word"].to_numpy(), intern(grams["text"])
+    is_shared = np.bincount(ids) > 1
+    shared, own = is_shared[ids], np.arange(len(keys))
+    rows = np.concatenate([own, len(keys) - 1 + np.cumsum(is_shared)[ids[shared]]])
+    private = np.bincount(owners[~shared], minlength=len(keys))
+    weights = np.concatenate([1 + private, np.ones(shared.sum())])
+    owners = np.concatenate([own, owners[shared]])
+    weights /= np.bincount(owners, weights)[owners]
+    order = np.argsort(owners, kind="stable")
+    first = np.searchsorted(owners[order], np.arange(len(keys) + 1))
+    return Subwords(first, rows[order].astype(np.int32), weights[order].astype(np.float32))
+
+
+def compose_words(inputs: Floats, subwords: Subwords) -> Floats:
+    return np.asarray(csr_array((subwords.weights, subwords.rows, subwords.first)) @ inputs)

@@ -1,0 +1,50 @@
+"""The nouns of a Princeton WordNet database: the files data.noun and index.noun."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from sumparts.errors import DataError
+from sumparts.formats.streams import Source, read_text, split_lines
+
+
+def is_wordnet_database(source: Source) -> bool:
+    return Path(source).name == "data.noun" or Path(source, "data.noun").is_file()
+
+
+def read_noun_senses(source: Source) -> Iterator[dict[str, Any]]:
+    data = Path(source, "data.noun") if Path(source).is_dir() else Path(source)
+    ranks: dict[tuple[str, str], int] = {}
+    if (index := data.with_name("index.noun")).is_file():
+        for number, line in _entries(index):
+            try:
+                lemma, _, count, *rest = line.split()
+                ranks |= {(lemma, s): rank for rank, s in enumerate(rest[-int(count) :], 1)}
+            except ValueError as error:
+                raise _damaged(index, number) from error
+    for number, line in _entries(data):
+        try:
+            fields, gloss = line.split(" | ", 1)
+            synset, _, _, count, *rest = fields.split()
+            words, pointers = rest[: 2 * int(count, 16) : 2], rest[2 * int(count, 16) + 1 :]
+            links = list(zip(pointers[::4], pointers[1::4], strict=True))
+        except ValueError as error:
+            raise _damaged(data, number) from error
+        for word in words:
+            yield {
+                "headword": word.replace("_", " "),
+                "rank": ranks.get((word.lower(), synset)),
+                "definition": gloss.split('; "')[0],
+                "synset": synset,
+                "hypernym_synsets": [target for symbol, target in links if symbol in ("@", "@i")],
+            }
+
+
+def _entries(file: Path) -> Iterator[tuple[int, str]]:
+    """The licence at the top is indented."""
+    lines = enumerate(split_lines(read_text(file)), 1)
+    return ((number, line) for number, line in lines if line[:1].strip())
+
+
+def _damaged(file: Path, line: int) -> DataError:
+    return DataError(f"{file}, line {line}: not a WordNet entry; download the database again")
