@@ -1,0 +1,1 @@
+"""Finding the idiomatic phrases of a corpus, apart from its names, fragments and boilerplate."""

@@ -1,0 +1,51 @@
+"""Which list a phrase belongs on, and how far its score is to be believed."""
+
+import polars as pl
+
+# The score of an ordinary phrase, towards which thin evidence is shrunk.
+_ORDINARY = 0.85
+# The documents that it takes to believe half of a phrase's distance from that.
+_HALF_TRUST = {"listed": 0.5, "unlisted": 3.0}
+_FEW_DOCUMENTS = 3
+
+
+def kind_of_phrase() -> pl.Expr:
+    """From the columns of a profile, and `listed`. The first rule that fits decides."""
+    listed, frequency = pl.col("listed"), pl.col("frequency")
+    capitalised, spread = pl.col("capitalised"), pl.col("plain_documents")
+    plain_uses = frequency * (1 - capitalised)
+    # A few uses can be alike by chance.
+    telling = plain_uses.round() >= pl.when(listed).then(5).otherwise(3)
+    is_name = (
+        (capitalised >= 0.9)
+        # A dictionary and a few plain uses vouch for "dark horse", though a publisher has the name.
+        | ((capitalised > 0.5) & ~(listed & (spread >= _FEW_DOCUMENTS)))
+        | ((pl.col("opens_with_capital") > 0.5) & ~listed)
+    )
+    goes_on = pl.max_horizontal("same_left", "same_right") >= pl.when(listed).then(0.75).otherwise(0.55)
+    is_fragment = (
+        (pl.col("as_noun_phrase") < pl.when(listed).then(0.5).otherwise(0.75))
+        | (telling & goes_on)
+        | (~listed & (pl.max_horizontal("before_noun", "hyphenated") >= 0.6))
+    )
+    repeats = (pl.col("same_frame") > 0.5) | (pl.col("frames") < 0.4 * frequency)
+    confined = (spread < _FEW_DOCUMENTS) | (pl.col("same_document") > 0.75)
+    rules = {
+        "names": is_name,
+        "templates": telling & repeats,
+        "fragments": is_fragment,
+        "local": telling & confined,
+    }
+    return pl.coalesce(*(pl.when(fits).then(pl.lit(kind)) for kind, fits in rules.items()), pl.lit("phrases"))
+
+
+def shrunk_scores(evidence: pl.Expr) -> list[pl.Expr]:
+    """`score`, `low` and `high` from the `estimate`, given a number of independent uses."""
+    half = pl.when("listed").then(_HALF_TRUST["listed"]).otherwise(_HALF_TRUST["unlisted"])
+    evidence = evidence.clip(1)
+    score = _ORDINARY + (pl.col("estimate") - _ORDINARY) * evidence / (evidence + half)
+    shift = score - pl.col("score")
+    return [
+        (pl.col("score", "low", "high") + shift).clip(0, 1).round(4),
+        pl.col("score").alias("raw_score"),
+    ]

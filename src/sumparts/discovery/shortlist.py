@@ -1,0 +1,38 @@
+"""The phrases of a model that score low enough to be worth a look in the corpus."""
+
+import polars as pl
+
+from sumparts.discovery.novelty import idiom_likeness
+from sumparts.model.model import Model
+from sumparts.signals.catalogue import KINDS
+
+LISTED = pl.max_horizontal(KINDS["listing"]) > 0
+_SIZE = 20_000
+# How far one unit of `idiom_likeness` above zero lowers the score of an unlisted phrase.
+_LIKENESS_STEP = 0.04
+_LOWEST_UNLISTED = 0.2
+
+
+def shortlist(model: Model, min_count: int, *, listed_only: bool = False) -> pl.DataFrame:
+    """The fields of `score`, with `key`, `listed` and the `estimate` that is to be shrunk.
+
+    It has the lowest phrases, and half as many of the unlisted ones that are no names.
+    """
+    known = model.store.phrases.filter(
+        pl.col("key").str.contains(" ", literal=True),
+        pl.col("frequency") >= pl.when(LISTED).then(1).otherwise(min_count),
+        LISTED | (not listed_only),
+    ).select("key", pl.coalesce("phrase", "key").alias("phrase"))
+    scores = model.score_many(known["phrase"]).with_columns(known["key"])
+    signals = scores["signals"].struct.unnest()
+    lowered = pl.col("score") - _LIKENESS_STEP * idiom_likeness(signals).clip(0)
+    lowered = pl.min_horizontal("score", lowered.clip(_LOWEST_UNLISTED))
+    scores = (
+        scores.with_columns(listed=signals.select(LISTED).to_series())
+        .with_columns(estimate=pl.when("listed").then("score").otherwise(lowered))
+        # "couch potato lifestyle" scores low only for the phrase inside it.
+        .filter(pl.col("score").is_not_null(), ~pl.col("basis").str.ends_with("inner phrase"))
+        .sort("estimate", "key")
+    )
+    new = ~pl.col("listed") & (pl.col("signals").struct["capitalised"].fill_null(0) < 0.5)
+    return scores.filter((pl.int_range(pl.len()) < _SIZE) | (new & (new.cum_sum() <= _SIZE // 2)))

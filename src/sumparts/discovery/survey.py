@@ -1,0 +1,97 @@
+"""`discover`: a model's shortlist, seen in its corpus, sorted into lists and ranked."""
+
+from dataclasses import dataclass, replace
+from typing import get_args
+
+import polars as pl
+
+from sumparts.config import check_range
+from sumparts.corpus.shards import Corpus
+from sumparts.discovery.profiles import MOST_EXAMPLES, Profiles, example_sentences, profile_phrases
+from sumparts.discovery.ranking import kind_of_phrase, shrunk_scores
+from sumparts.discovery.shortlist import shortlist
+from sumparts.errors import UsageError
+from sumparts.execution import thread_count
+from sumparts.languages import Language
+from sumparts.model.model import Model
+from sumparts.phrases.noun_phrases import cite_noun_phrases
+from sumparts.records import Kind, Score
+
+_FIELDS = [
+    *("phrase", "frequency", "documents", "kind", "listed", "score", "raw_score"),
+    *(name for name in Score.__annotations__ if name not in ("phrase", "score")),
+    *("forms", "examples"),
+]
+_UNLISTED_MIN_COUNT = 3
+_NAME_SHARE = 0.7
+
+
+@dataclass(frozen=True)
+class Survey:
+    table: pl.DataFrame
+    """A row for each phrase, the least literal first."""
+    corpus: Corpus | None
+    profiles: Profiles | None
+
+    @classmethod
+    def of(cls, model: Model, threads: int | None = None) -> "Survey":
+        store = model.store
+        corpus = store.corpus and replace(store.corpus, threads=thread_count(threads))
+        phrases = shortlist(model, _UNLISTED_MIN_COUNT, listed_only=corpus is None)
+        if corpus is None:
+            profiles, table = None, _from_stored_counts(phrases, store.language)
+        else:
+            profiles = profile_phrases(corpus, store.language, phrases)
+            table = phrases.join(profiles.table, on="key").with_columns(
+                *shrunk_scores(pl.col("plain_documents")), kind=kind_of_phrase()
+            )
+        return cls(table.sort("score", "key"), corpus, profiles)
+
+    def select(
+        self, top: int | None, kind: Kind, unlisted: bool, min_count: int | None, examples: int
+    ) -> pl.DataFrame:
+        floor = min_count or pl.when("listed").then(1).otherwise(_UNLISTED_MIN_COUNT)
+        rows = self.table.filter(
+            (pl.col("kind") == kind) | (kind == "all"),
+            ~(pl.col("listed") & unlisted),
+            pl.col("frequency") >= floor,
+        )
+        return self.with_examples(rows.slice(0, top), examples).select(_FIELDS)
+
+    def with_examples(self, rows: pl.DataFrame, count: int) -> pl.DataFrame:
+        none = pl.lit([], pl.List(pl.String))
+        if self.corpus is None or self.profiles is None:
+            return rows.with_columns(examples=none)
+        sentences = example_sentences(self.corpus, self.profiles, rows["key"], count)
+        rows = rows.join(sentences, on="key", how="left", maintain_order="left")
+        return rows.with_columns(pl.col("examples").fill_null(none))
+
+
+def check_selection(top: int | None, kind: Kind, min_count: int | None, examples: int) -> None:
+    """Called before the corpus is read, so that a mistake is found at once."""
+    for option, value in {"top": top, "min-count": min_count}.items():
+        check_range(option, 1 if value is None else value, 1, 1e9)
+    check_range("examples", examples, 0, MOST_EXAMPLES)
+    if kind not in get_args(Kind):
+        raise UsageError(f"--kind {kind} is unknown; use one of {', '.join(get_args(Kind))}")
+
+
+def _from_stored_counts(phrases: pl.DataFrame, language: Language) -> pl.DataFrame:
+    """A model without its text still knows how often each phrase was seen, and in capitals."""
+    signals = pl.col("signals").struct
+    frequency, capitalised = signals["frequency"].cast(pl.UInt32), signals["capitalised"]
+    nominal = pl.lit(pl.Series(cite_noun_phrases(phrases["phrase"], language)))
+    kind = (
+        pl.when(capitalised > _NAME_SHARE)
+        .then(pl.lit("names"))
+        .when(nominal | (signals["kinship_head"].is_not_null() & (signals["plural"] > 0)))
+        .then(pl.lit("phrases"))
+        .otherwise(pl.lit("fragments"))
+    )
+    return phrases.with_columns(
+        *shrunk_scores(frequency * (1 - capitalised.fill_null(0))),
+        kind=kind,
+        frequency=frequency,
+        documents=pl.lit(None, pl.UInt32),
+        forms=pl.lit([], pl.List(pl.String)),
+    )

@@ -1,0 +1,1 @@
+"""Finding phrases in documents, and judging each use."""

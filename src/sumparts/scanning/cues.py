@@ -1,0 +1,89 @@
+"""What a sentence shows about one use of a phrase. NumPy alone, so that a page scans quickly."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from sumparts.arrays import Floats, Integers
+from sumparts.corpus.words import Words
+from sumparts.model.queries import Query, familiarity
+from sumparts.model.store import Store
+from sumparts.phrases.matching import Matches
+from sumparts.phrases.noun_phrases import in_quotes, telling_capitals
+from sumparts.scoring.logistic import probability, read_weights
+from sumparts.signals.catalogue import SKETCH
+from sumparts.signals.meaning import sketch_signs
+from sumparts.vectors import blocks, unit
+
+WEIGHTS_FILE = Path(__file__).with_name("literal_here.json")
+_REACH = np.arange(1, 16)
+# Above this score a phrase seldom has an idiomatic sense at all, and below it the sentence decides.
+_PLAIN_SCORE = 0.6
+
+
+def literal_here(cues: pl.DataFrame) -> pl.Series:
+    return probability(cues, read_weights(WEIGHTS_FILE)).alias("literal_here")
+
+
+def use_cues(
+    store: Store, words: Words, found: Matches, query: Query, scores: Floats
+) -> pl.DataFrame:
+    """A row for each match. `query` and `scores` have one for each phrase."""
+    capitals, starts, ends = telling_capitals(words), found.starts, found.ends
+    capitalised, score = capitals[ends - 1], scores[found.phrases]
+    beside_a_capital = (capitals[starts - 1] & ~words.opens_sentence[starts]) | capitals[ends]
+    cues = {
+        "score": score,
+        "plainness": np.maximum(score - _PLAIN_SCORE, 0),
+        "familiarity": query.stored.select(familiarity()).to_series().to_numpy()[found.phrases],
+        "capitalised": capitalised,
+        "in_longer_name": capitalised & beside_a_capital,
+        "quoted": in_quotes(words, found),
+    }
+    return pl.DataFrame(cues).hstack(_context_cues(store, words, found, query)).cast(pl.Float64)
+
+
+def _context_cues(store: Store, words: Words, found: Matches, query: Query) -> pl.DataFrame:
+    """How near the sentence is to each word of the phrase, and to the phrase's usual company:
+    `near` takes its words together, and `nearest` the best of them."""
+    space, parts = store.space, query.parts
+    ids, sentences = words.lookup(space.table["key"]), np.cumsum(words.opens_sentence)
+    own = np.full((len(query.keys), 2), -1)
+    own[parts.rows] = np.stack([parts.modifiers, parts.heads], axis=1)
+    sketched = query.stored[SKETCH[0]].is_not_null().to_numpy()
+    usual = unit(sketch_signs(query.stored)) * sketched[:, None]
+
+    def directions(rows: Integers) -> Floats:
+        distinct, places = np.unique(rows, return_inverse=True)
+        vectors = np.nan_to_num(unit(space.codes[distinct].astype(np.float32)))
+        vectors[distinct < 0] = 0
+        return vectors[places]
+
+    def measure(some: Matches) -> pl.DataFrame:
+        window = np.hstack([some.starts[:, None] - _REACH, some.ends[:, None] - 1 + _REACH])
+        places = window.clip(0, len(ids) - 1)
+        inside = (places == window) & (sentences[places] == sentences[some.starts, None])
+        near, pair = np.where(inside, ids[places], -1), own[some.phrases]
+        near[(near[:, :, None] == pair[:, None]).any(axis=2)] = -1
+        vectors, rarity = directions(near), space.weights[near] * (near >= 0)
+        weights = (rarity / np.sqrt(np.tile(_REACH, 2))).astype(np.float32)
+        context = np.nan_to_num(unit(np.einsum("mw,mwd->md", weights, vectors)))
+        modifier, head = directions(pair.T)
+
+        def nearest(target: Floats) -> Floats:
+            best: Floats = (np.vecdot(vectors, target[:, None]) * np.sqrt(rarity)).max(axis=1)
+            return best
+
+        return pl.DataFrame(
+            {
+                "near_modifier": np.vecdot(context, modifier),
+                "near_head": np.vecdot(context, head),
+                "near_usual": np.vecdot(context, usual[some.phrases]),
+                "nearest_modifier": nearest(modifier),
+                "nearest_usual": nearest(usual[some.phrases]),
+                "register": np.vecdot(context, store.register),
+            }
+        )
+
+    return pl.concat(measure(found[part]) for part in blocks(len(found)))

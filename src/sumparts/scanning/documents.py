@@ -1,0 +1,93 @@
+"""Scanning documents: many small ones at a time, a large one in pieces."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from sumparts.execution import ordered_map
+from sumparts.formats.documents import Document
+from sumparts.formats.documents.prose import BREAK
+from sumparts.scanning.finding import FOUND, Finder
+
+FINDINGS = {
+    "file": pl.String,
+    **dict.fromkeys(["line", "column", "start", "end"], pl.Int64),
+    **dict.fromkeys(["text", "phrase"], pl.String),
+    **dict.fromkeys(["score", "literal_here"], pl.Float64),
+}
+_BLOCK_CHARACTERS = 4_000_000
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+@dataclass(frozen=True)
+class Scanned:
+    document: Document
+    uses: pl.DataFrame
+    """`FOUND`, with offsets into the prose."""
+
+    def findings(self) -> pl.DataFrame:
+        """`FINDINGS`, with offsets into the source."""
+        if self.uses.is_empty():
+            return pl.DataFrame(schema=FINDINGS)
+        source = self.document.source
+        starts, ends = self.document.prose.locate(*self.uses["start", "end"].to_numpy().T)
+        line_starts = np.array([0, *(end.end() for end in _LINE_END.finditer(source))])
+        lines = line_starts.searchsorted(starts, "right")
+        texts = [source[start:end] for start, end in zip(starts, ends, strict=True)]
+        places = [lines, starts - line_starts[lines - 1] + 1, starts, ends]
+        columns = [
+            [self.document.name] * len(texts),
+            *places,
+            texts,
+            *self.uses.drop("start", "end"),
+        ]
+        return pl.DataFrame(dict(zip(FINDINGS, columns, strict=True)), schema=FINDINGS)
+
+
+def all_findings(scanned: Iterable[Scanned]) -> pl.DataFrame:
+    return pl.concat([pl.DataFrame(schema=FINDINGS), *(each.findings() for each in scanned)])
+
+
+def scan_documents(
+    finder: Finder, documents: Iterable[Document], threads: int = 1
+) -> Iterator[Scanned]:
+    for batch in _batches(documents, threads * _BLOCK_CHARACTERS):
+        text = BREAK.join(document.prose.text for document in batch)
+        uses = _find_in_blocks(finder, text, threads)
+        offsets = np.cumsum([0, *(len(document.prose.text) + len(BREAK) for document in batch)])
+        rows = uses["start"].to_numpy().searchsorted(offsets)
+        owners = np.repeat(offsets[:-1], np.diff(rows))
+        uses = uses.with_columns(pl.col("start", "end") - owners)
+        for document, first, end in zip(batch, rows, rows[1:], strict=False):
+            yield Scanned(document, uses[int(first) : int(end)])
+
+
+def _batches(documents: Iterable[Document], characters: int) -> Iterator[list[Document]]:
+    batch, size = [], 0
+    for document in documents:
+        batch.append(document)
+        size += len(document.prose.text)
+        if size >= characters:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _find_in_blocks(finder: Finder, text: str, threads: int) -> pl.DataFrame:
+    """The text is cut at line breaks, which no sentence crosses."""
+    count = max(round(len(text) / _BLOCK_CHARACTERS), 1)
+    cuts = {text.rfind("\n", 0, len(text) * n // count) + 1 for n in range(count)}
+    bounds = [*sorted(cuts), len(text)]
+    if count > 1:
+        finder.store.preload()
+
+    def find(block: int) -> pl.DataFrame:
+        start, end = bounds[block : block + 2]
+        return finder.find(text[start:end]).with_columns(pl.col("start", "end") + start)
+
+    found = ordered_map(find, range(len(cuts)), min(threads, count))
+    return pl.concat([pl.DataFrame(schema=FOUND), *found])

@@ -1,0 +1,124 @@
+"""The uses of a model's less literal phrases in running text."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from sumparts.arrays import Flags, Integers
+from sumparts.corpus.words import Words
+from sumparts.languages import Language
+from sumparts.model.methods import score_query
+from sumparts.model.queries import Query, look_up
+from sumparts.model.store import Store
+from sumparts.phrases.matching import Matches, PhraseMatcher, possible_rows, without_overlaps
+from sumparts.phrases.noun_phrases import are_noun_phrases, has_capital, head_places, may_open
+from sumparts.phrases.noun_phrases import read_words
+from sumparts.scanning.cues import literal_here, use_cues
+from sumparts.scanning.settings import ScanSettings
+
+FOUND = {
+    "start": pl.Int64,
+    "end": pl.Int64,
+    "phrase": pl.String,
+    "score": pl.Float64,
+    "literal_here": pl.Float64,
+}
+# A phrase that is capitalised this often is a name wherever it is capitalised: "White House".
+_NAME_SHARE = 0.8
+_IDENTIFIER = re.compile(r"_|\w[./\\@=]\w|^\W?(?:--|[./#$@])\w")
+_LONGEST_IDENTIFIER = 60
+
+
+def character_spans(words: Words, found: Matches) -> tuple[Integers, Integers]:
+    tokens, form = words.tokens, pl.col("form").str.len_chars().cast(pl.Int64)
+    lengths = tokens.column(form)
+    ends = np.cumsum(lengths + tokens.column(pl.col("space").str.len_chars()))
+    first, last = words.positions[found.starts], words.positions[found.ends - 1]
+    return ends[first] - lengths[first], ends[last]
+
+
+def keyed_list(phrases: Iterable[str], language: Language) -> pl.DataFrame:
+    typed = pl.Series([phrases] if isinstance(phrases, str) else list(phrases), dtype=pl.String)
+    table = pl.DataFrame({"key": language.normalise(typed), "phrase": typed.str.strip_chars()})
+    return table.filter(pl.col("key") != "").unique("key", keep="first", maintain_order=True)
+
+
+@dataclass(frozen=True)
+class Finder:
+    store: Store
+    settings: ScanSettings
+    allowed: pl.DataFrame
+    wanted: pl.DataFrame | None
+    """Phrases to find whatever their scores, in place of the model's."""
+
+    @classmethod
+    def of(
+        cls,
+        store: Store,
+        settings: ScanSettings,
+        allow: Iterable[str] = (),
+        phrases: Iterable[str] | None = None,
+    ) -> "Finder":
+        wanted = None if phrases is None else keyed_list(phrases, store.language)
+        return cls(store, settings, keyed_list(allow, store.language), wanted)
+
+    def find(self, text: str) -> pl.DataFrame:
+        """A row of `FOUND` for each use, in order. A line break in `text` ends a sentence."""
+        nothing, language = pl.DataFrame(schema=FOUND), self.store.language
+        words = read_words(text, language)
+        if not len(words.positions) or (phrases := self._inventory(words)).is_empty():
+            return nothing
+        found = PhraseMatcher(phrases["key"]).find(words)
+        heads = head_places(phrases["phrase"], language)
+        found = found[are_noun_phrases(words, found, heads, language)]
+        if not len(found):
+            return nothing
+        used, rows = np.unique(found.phrases, return_inverse=True)
+        phrases, found = phrases[used], Matches(found.starts, found.ends, rows)
+
+        query = look_up(self.store, phrases["phrase"])
+        scores = score_query(self.store, query, "default")["score"].to_numpy()
+        allowed = phrases["key"].is_in(self.allowed["key"].implode()).to_numpy()[found.phrases]
+        if self.wanted is None:
+            reported = (scores[found.phrases] <= self.settings.threshold) | allowed
+            reported &= ~_are_names(words, found, query)
+            found, allowed = found[reported], allowed[reported]
+        # An allowed "hot water bottle" silences the "hot water" in it.
+        kept = without_overlaps(found, ~allowed, scores[found.phrases])
+        found = found[kept[~allowed[kept]]]
+        found = found[~_are_identifiers(text, words, found)]
+        if not len(found):
+            return nothing
+        starts, ends = character_spans(words, found)
+        judged = literal_here(use_cues(self.store, words, found, query, scores))
+        columns = [starts, ends, phrases["phrase"][found.phrases], scores[found.phrases], judged]
+        uses = pl.DataFrame(dict(zip(FOUND, columns, strict=True))).fill_nan(None)
+        return uses.filter(pl.col("literal_here").fill_null(0) <= self.settings.max_literal)
+
+    def _inventory(self, words: Words) -> pl.DataFrame:
+        if (phrases := self.wanted) is None:
+            known = self.store.phrases
+            rows = possible_rows(known["key"], words, may_open(words))
+            phrases = known.select("key", "phrase")[rows].with_columns(pl.coalesce("phrase", "key"))
+        return pl.concat([phrases, self.allowed]).unique("key", keep="first", maintain_order=True)
+
+
+def _are_names(words: Words, found: Matches, query: Query) -> Flags:
+    mostly = query.stored["capitalised"].fill_null(0).to_numpy() >= _NAME_SHARE
+    names: Flags = mostly[found.phrases] & has_capital(words)[found.ends - 1]
+    return names
+
+
+def _are_identifiers(text: str, words: Words, found: Matches) -> Flags:
+    """Outside marked code too, "red_tape", "--red-tape" and "red-tape.md" are not prose."""
+    flags = np.zeros(len(found), bool)
+    starts, ends = character_spans(words, found)
+    for match in np.flatnonzero(words.glued[found.starts + 1]):
+        start, end = starts[match], ends[match]
+        before = re.split(r"\s", text[max(start - _LONGEST_IDENTIFIER, 0) : start])[-1]
+        whole = (before + text[start : end + _LONGEST_IDENTIFIER]).split()[0]
+        flags[match] = bool(_IDENTIFIER.search(whole.strip("_")))
+    return flags
