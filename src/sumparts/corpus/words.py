@@ -1,13 +1,14 @@
 """A shard seen as words: hyphens and underscores between words count as spaces."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from sumparts.arrays import Flags, Integers
 from sumparts.indexing import find_keys
-from sumparts.languages.tokens import Tokens
+from sumparts.languages.tokens import Tag, Tokens
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,11 @@ class Words:
         opens[tokens.sentence_bounds] = True
         kept = np.flatnonzero(np.append(~joiner, True))
         return cls(tokens, kept[:-1], np.append(False, joiner)[kept], opens[kept])
+
+    @cached_property
+    def tags(self) -> Integers:
+        """Each word's tag, and one more for the edge of the text, which is word -1 too."""
+        return np.append(self.tokens.column(pl.col("tag"))[self.positions], np.uint8(Tag.PUNCT))
 
     def lookup(self, keys: pl.Series) -> Integers:
         """Each word's position in `keys`, or -1."""

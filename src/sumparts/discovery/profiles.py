@@ -17,7 +17,6 @@ from sumparts.phrases.noun_phrases import (
     are_noun_phrases,
     head_places,
     telling_capitals,
-    word_tags,
 )
 
 MOST_EXAMPLES = 20
@@ -62,7 +61,7 @@ def profile_phrases(corpus: Corpus, language: Language, phrases: pl.DataFrame) -
 
 def _describe_uses(words: Words, found: Matches) -> pl.DataFrame:
     tokens, starts, ends = words.tokens, found.starts, found.ends
-    tags, capitals = word_tags(words), telling_capitals(words)
+    tags, capitals = words.tags, telling_capitals(words)
     # Templates differ only in their numbers.
     keys = tokens.column(pl.col("key").str.replace(r".*\d.*", "0").hash())[words.positions]
     sentence, bounds = words.sentence_of(starts), tokens.sentence_bounds

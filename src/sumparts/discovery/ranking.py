@@ -22,7 +22,9 @@ def kind_of_phrase() -> pl.Expr:
         | ((capitalised > 0.5) & ~(listed & (spread >= _FEW_DOCUMENTS)))
         | ((pl.col("opens_with_capital") > 0.5) & ~listed)
     )
-    goes_on = pl.max_horizontal("same_left", "same_right") >= pl.when(listed).then(0.75).otherwise(0.55)
+    goes_on = pl.max_horizontal("same_left", "same_right") >= pl.when(listed).then(0.75).otherwise(
+        0.55
+    )
     is_fragment = (
         (pl.col("as_noun_phrase") < pl.when(listed).then(0.5).otherwise(0.75))
         | (telling & goes_on)
@@ -36,7 +38,9 @@ def kind_of_phrase() -> pl.Expr:
         "fragments": is_fragment,
         "local": telling & confined,
     }
-    return pl.coalesce(*(pl.when(fits).then(pl.lit(kind)) for kind, fits in rules.items()), pl.lit("phrases"))
+    return pl.coalesce(
+        *(pl.when(fits).then(pl.lit(kind)) for kind, fits in rules.items()), pl.lit("phrases")
+    )
 
 
 def shrunk_scores(evidence: pl.Expr) -> list[pl.Expr]:

@@ -130,7 +130,8 @@ def _describe(types: pl.DataFrame, *, compiled: bool) -> Integers:
 
         hash_lines(np.frombuffer(text.encode(), np.uint8), hashes.reshape(-1))
     else:
-        hashes[:-1].flat = np.array(list(map(_hash, text.encode().split(b"\n")[:-1])), np.uint64)
+        lines = text.encode().split(b"\n")[:-1]
+        hashes.reshape(-1)[: len(lines)] = np.array(list(map(_hash, lines)), np.uint64)
     return hashes
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -13,7 +14,11 @@ from sumparts.execution import ordered_map, thread_count
 from sumparts.model.methods import score_query
 from sumparts.model.queries import look_up
 from sumparts.model.store import BUNDLED, Store
-from sumparts.records import Explanation, Method, Score
+from sumparts.records import Explanation, Kind, Markup, Method, Score
+from sumparts.scanning.settings import ScanSettings
+
+if TYPE_CHECKING:
+    from sumparts.discovery.survey import Survey
 
 _BATCH = 50_000
 
@@ -21,6 +26,7 @@ _BATCH = 50_000
 class Model:
     def __init__(self, store: Store) -> None:
         self.store = store
+        self._survey: Survey | None = None
 
     def __repr__(self) -> str:
         return f"sumparts.load({str(self.store.folder.path)!r})"
@@ -92,6 +98,66 @@ class Model:
         corpus = replace(self.store.corpus, threads=thread_count(threads))
         typed = _strings([phrases] if isinstance(phrases, str) else phrases, "phrases")
         return concordance(corpus, self.store.language, typed, settings)
+
+    def scan(
+        self,
+        text: str,
+        *,
+        markup: Markup = "text",
+        threshold: float = ScanSettings.threshold,
+        max_literal: float = ScanSettings.max_literal,
+        allow: Iterable[str] = (),
+        phrases: Iterable[str] | None = None,
+    ) -> pl.DataFrame:
+        """A row for each use of a phrase that scores `threshold` or less, or else of `phrases`.
+
+        `start` and `end` are offsets into `text`, and `literal_here` judges that one use.
+        """
+        from sumparts.formats.documents import parse_document
+        from sumparts.scanning.documents import all_findings, scan_documents
+        from sumparts.scanning.finding import Finder
+
+        if not isinstance(text, str):
+            raise UsageError("text must be a string; read a file first, or use 'sumparts scan'")
+        finder = Finder.of(self.store, ScanSettings(threshold, max_literal), allow, phrases)
+        return all_findings(scan_documents(finder, [parse_document(text, markup)]))
+
+    def scan_sentences(
+        self, phrases: Iterable[str | None], sentences: Iterable[str | None]
+    ) -> pl.DataFrame:
+        """A row for each phrase and its sentence: where it stands, and how literal it is there."""
+        from sumparts.scanning.sentences import scan_sentences
+
+        typed, given = _strings(phrases, "phrases"), _strings(sentences, "sentences")
+        if len(given) != len(typed):
+            raise UsageError(f"{len(typed)} phrases but {len(given)} sentences; give one for each")
+        return scan_sentences(self.store, typed, given)
+
+    def survey(self, threads: int | None = None) -> "Survey":
+        """What `discover` and `export` choose from. The first call reads the whole corpus."""
+        from sumparts.discovery.survey import Survey
+
+        self._survey = self._survey or Survey.of(self, threads)
+        return self._survey
+
+    def discover(
+        self,
+        top: int | None = 100,
+        *,
+        kind: Kind = "phrases",
+        unlisted: bool = False,
+        min_count: int | None = None,
+        examples: int = 3,
+        threads: int | None = None,
+    ) -> pl.DataFrame:
+        """The least literal phrases of the model's corpus, with their evidence.
+
+        `kind` chooses another list, such as the names; `unlisted` keeps what no dictionary has.
+        """
+        from sumparts.discovery.survey import check_selection
+
+        check_selection(top, kind, min_count, examples)
+        return self.survey(threads).select(top, kind, unlisted, min_count, examples)
 
 
 def _strings(values: Iterable[str | None], name: str) -> pl.Series:

@@ -20,14 +20,9 @@ def read_words(text: str, language: Language) -> Words:
     return Words.of(language.annotate(language.tokenise(text), lemmas=False))
 
 
-def word_tags(words: Words) -> Integers:
-    """Each word's tag, and one more for the edge of the text, which is word -1 too."""
-    return np.append(words.tokens.column(pl.col("tag"))[words.positions], Tag.PUNCT)
-
-
 def may_open(words: Words) -> Flags:
     """Every word at which `are_noun_phrases` can accept a match, and some more."""
-    return np.isin(word_tags(words)[:-1], [*_OPENING, Tag.VERB]) | words.glued[1:]
+    return np.isin(words.tags[:-1], [*_OPENING, Tag.VERB]) | words.glued[1:]
 
 
 def head_places(phrases: pl.Series, language: Language) -> Integers:
@@ -38,7 +33,7 @@ def head_places(phrases: pl.Series, language: Language) -> Integers:
 
 def are_noun_phrases(words: Words, found: Matches, heads: Integers, language: Language) -> Flags:
     """`heads` gives the place of the head in each phrase of the inventory."""
-    tags, starts, lengths = word_tags(words), found.starts, found.ends - found.starts
+    tags, starts, lengths = words.tags, found.starts, found.ends - found.starts
     first, head = tags[starts], tags[starts + heads[found.phrases]]
     opens = np.isin(first, _OPENING) | words.glued[starts + 1]
     opens |= (first == Tag.VERB) & _where_a_noun_belongs(words, found, tags)
@@ -75,7 +70,7 @@ def in_quotes(words: Words, found: Matches) -> Flags:
     marks = words.tokens.where(pl.col("form").is_in(list("\"'“”‘’«»„")))[words.positions]
     marks = np.append(marks, [False, False])
     # A comma or a full stop may come before the closing mark.
-    stop = word_tags(words)[found.ends] == Tag.PUNCT
+    stop = words.tags[found.ends] == Tag.PUNCT
     quoted: Flags = marks[found.starts - 1] & (marks[found.ends] | (stop & marks[found.ends + 1]))
     return quoted
 
@@ -90,6 +85,6 @@ def telling_capitals(words: Words) -> Flags:
     One longer than the words, for the edge of the text.
     """
     upper, opens = has_capital(words), words.opens_sentence[:-1]
-    sentences, content = np.cumsum(opens) - 1, np.isin(word_tags(words)[:-1], _CONTENT)
+    sentences, content = np.cumsum(opens) - 1, np.isin(words.tags[:-1], _CONTENT)
     shares = np.bincount(sentences, upper & content) / np.bincount(sentences, content).clip(1)
     return np.append(upper & ~opens & (shares < _HEADING_SHARE)[sentences], False)

@@ -14,8 +14,13 @@ from sumparts.model.methods import score_query
 from sumparts.model.queries import Query, look_up
 from sumparts.model.store import Store
 from sumparts.phrases.matching import Matches, PhraseMatcher, possible_rows, without_overlaps
-from sumparts.phrases.noun_phrases import are_noun_phrases, has_capital, head_places, may_open
-from sumparts.phrases.noun_phrases import read_words
+from sumparts.phrases.noun_phrases import (
+    are_noun_phrases,
+    has_capital,
+    head_places,
+    may_open,
+    read_words,
+)
 from sumparts.scanning.cues import literal_here, use_cues
 from sumparts.scanning.settings import ScanSettings
 

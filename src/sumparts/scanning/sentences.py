@@ -8,10 +8,9 @@ from sumparts.model.methods import score_query
 from sumparts.model.queries import look_up
 from sumparts.model.store import Store
 from sumparts.phrases.matching import PhraseMatcher
-from sumparts.phrases.noun_phrases import are_noun_phrases, head_places
+from sumparts.phrases.noun_phrases import are_noun_phrases, head_places, read_words
 from sumparts.scanning.cues import literal_here, use_cues
 from sumparts.scanning.finding import character_spans
-from sumparts.phrases.noun_phrases import read_words
 
 _ROWS_AT_ONCE = 20_000
 
