@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import polars as pl
 
+from sumparts.corpus.parsing import Parser
 from sumparts.errors import DataError
 from sumparts.execution import ordered_map
 from sumparts.formats.corpus import Block, corpus_files, read_blocks
@@ -18,6 +19,9 @@ from sumparts.formats.streams import STANDARD_INPUT, Sources, source_list, sourc
 from sumparts.languages import Language
 from sumparts.languages.tokens import Tag, Tokens, from_words, split_on_space
 from sumparts.progress import progress_bar
+
+if TYPE_CHECKING:
+    from sumparts.languages.universal import Universal
 
 Result = TypeVar("Result")
 _INDEX = "shards.parquet"
@@ -94,12 +98,21 @@ def write_corpus(
     *,
     threads: int = 1,
     encoding: str | None = None,
+    spacy: str | None = None,
 ) -> Corpus:
-    """Tokenise, tag and lemmatise into shards. With no language, split on white space only."""
+    """Tokenise, tag and lemmatise into shards. With no language, split on white space only.
+
+    `spacy` names a pipeline that analyses raw text in place of the language's own tagger.
+    """
+    from sumparts.languages.universal import Universal
+
+    learner = language if isinstance(language, Universal) and not language.has_learned else None
 
     def write_shard(numbered: tuple[int, Block]) -> tuple[int, int, int]:
         number, block = numbered
-        tokens = _analyse(block, language)
+        tokens = _tokens(block, language)
+        if language:
+            tokens = learner.split_tokens(tokens) if learner else language.annotate(tokens)
         types, ids, sentences = _shard_files(folder, number)
         tokens.types.write_parquet(types)
         np.save(ids, tokens.ids)
@@ -108,31 +121,50 @@ def write_corpus(
         return len(tokens.ids), len(tokens.sentence_starts), int(tokens.opens_document.sum())
 
     files = corpus_files(sources)
+    parser = Parser(spacy, language.code) if spacy and language else None
     size = None if STANDARD_INPUT in files else sum(Path(file).stat().st_size for file in files)
     folder.mkdir(parents=True, exist_ok=True)
     with progress_bar("Reading text", size, "B") as advance:
-        blocks = enumerate(read_blocks(files, encoding, advance))
-        rows = list(ordered_map(write_shard, blocks, threads))
+        blocks = read_blocks(files, encoding, advance)
+        if parser:  # A pipeline may not be shared among threads.
+            blocks = (parser.parse(text) if isinstance(text, str) else text for text in blocks)
+        rows = list(ordered_map(write_shard, enumerate(blocks), threads))
     if not any(tokens for tokens, _, _ in rows):
         names = ", ".join(map(source_name, source_list(sources))) or "the corpus"
         raise DataError(f"{names}: no text found; give a file or folder that holds sentences")
     index = pl.DataFrame(rows, schema=["tokens", "sentences", "documents"], orient="row")
     index.write_parquet(folder / _INDEX)
-    return Corpus(folder, threads)
+    corpus = Corpus(folder, threads)
+    if learner:
+        _learn_and_annotate(corpus, learner)
+    return corpus
 
 
-def _analyse(block: Block, language: Language | None) -> Tokens:
+def _tokens(block: Block, language: Language | None) -> Tokens:
     if isinstance(block, str):
-        return language.annotate(language.tokenise(block)) if language else split_on_space(block)
+        return language.tokenise(block) if language else split_on_space(block)
     tokens = from_words(block)
-    if language:
-        return language.annotate(tokens)
-    return tokens.with_types(tokens.types.with_columns(key="form"))
+    return tokens if language else tokens.with_types(tokens.types.with_columns(key="form"))
+
+
+def _learn_and_annotate(corpus: Corpus, language: "Universal") -> None:
+    """Such a language knows its keys only once it has seen all shards. Token ids do not change."""
+    numbers = range(len(corpus.index))
+    language.learn(map(corpus.shard, numbers))
+    for number in numbers:
+        types = language.annotate(corpus.shard(number)).types
+        types.write_parquet(_shard_files(corpus.folder, number)[0])
 
 
 @contextmanager
 def temporary_corpus(
-    sources: Sources, language: Language | None, threads: int, encoding: str | None
+    sources: Sources,
+    language: Language | None,
+    threads: int,
+    encoding: str | None,
+    spacy: str | None = None,
 ) -> Iterator[Corpus]:
     with tempfile.TemporaryDirectory(prefix="sumparts-") as folder:
-        yield write_corpus(sources, Path(folder), language, threads=threads, encoding=encoding)
+        yield write_corpus(
+            sources, Path(folder), language, threads=threads, encoding=encoding, spacy=spacy
+        )

@@ -16,9 +16,11 @@ import numpy as np
 import polars as pl
 
 from sumparts.corpus.shards import Corpus
+from sumparts.hypernyms import head_first
 from sumparts.hypernyms.agreement import extract_agreeing_pairs
 from sumparts.languages import Language
 from sumparts.languages.tokens import Tag, Tokens
+from sumparts.languages.universal import Universal
 
 _CUE = re.compile(
     rb"(?P<such_as>sa)"
@@ -171,31 +173,40 @@ def extract_pairs(tokens: Tokens, language: Language) -> pl.DataFrame:
     classes = np.frombuffer(language.hearst_classes(tokens), np.uint8)
     bounds = tokens.sentence_bounds
     letters = np.insert(classes, bounds, ord("|")).tobytes() + b"|"
-    spans = np.array(list(_Sentences(letters).pairs()), np.int64).reshape(-1, 2, 2)
+    if isinstance(language, Universal):
+        pairs = list(head_first.find_pairs(letters))
+        word = head_first.cited_word(language.profile.feminine_plural)
+    else:
+        pairs, word = list(_Sentences(letters).pairs()), _cited_word()
+    spans = np.array(pairs, np.int64).reshape(-1, 2, 2)
     sentences = np.searchsorted(bounds + np.arange(len(bounds)), spans[:, 0, 0]) - 1
     spans -= sentences[:, None, None] + 1
     return pl.DataFrame(
         {
-            "hyponym": _terms(tokens, spans[:, 0, 0], spans[:, 0, 1]),
-            "hypernym": _terms(tokens, spans[:, 1, 0], spans[:, 1, 1]),
+            "hyponym": _terms(tokens, spans[:, 0, 0], spans[:, 0, 1], word),
+            "hypernym": _terms(tokens, spans[:, 1, 0], spans[:, 1, 1], word),
             "sentence": sentences,
         }
     )
 
 
-def _terms(tokens: Tokens, starts: np.ndarray, ends: np.ndarray) -> pl.Series:
-    """Lower-case text with its nouns as lemmas. Other words keep their form: "fried egg"."""
-    places = pl.DataFrame({"start": starts, "end": ends}).with_row_index("term")
-    places = places.select("term", token=pl.int_ranges("start", "end")).explode("token")
-    words = tokens.types[tokens.ids[places["token"].to_numpy()]].with_columns(places["term"])
+def _cited_word() -> pl.Expr:
+    """Lower case, and a noun as its lemma. Other words keep their form: "fried egg"."""
     form = pl.col("form").str.to_lowercase()
-    word = (
+    return (
         pl.when(pl.col("tag") == Tag.NOUN)
         .then(pl.col("lemma").str.to_lowercase())
         .when((pl.col("tag") == Tag.ADJ) & form.str.contains("^[a-z]+$"))
         .then("key")
         .otherwise(form)
     )
+
+
+def _terms(tokens: Tokens, starts: np.ndarray, ends: np.ndarray, cited: pl.Expr) -> pl.Series:
+    places = pl.DataFrame({"start": starts, "end": ends}).with_row_index("term")
+    places = places.select("term", token=pl.int_ranges("start", "end")).explode("token")
+    words = tokens.types[tokens.ids[places["token"].to_numpy()]].with_columns(places["term"])
+    words, word = words.with_columns(word=cited), pl.col("word")
     spaced = pl.when(pl.col("space") == "").then(word).otherwise(" " + word)
     texts: pl.Series = words.group_by("term", maintain_order=True).agg(text=spaced.str.join(""))[
         "text"

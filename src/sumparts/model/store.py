@@ -29,10 +29,17 @@ class Store:
     def __init__(self, path: Path) -> None:
         self.folder = Folder(path)
         self.manifest = self.folder.read_manifest()
-        self.language: Language = get_language(self.manifest["language"])
+        self.language = self._read_language()
         self.blend = Blend(**self.manifest["blend"])
         self._last_read: tuple[set[str], pl.DataFrame | None] = set(), None
         self._reads = 0
+
+    def _read_language(self) -> Language:
+        if "forms.parquet" not in self.manifest["contents"]:
+            return get_language(self.manifest["language"])
+        from sumparts.languages.universal import Universal
+
+        return Universal(self.manifest["language"], self.folder.read_table("forms"))
 
     @cached_property
     def phrases(self) -> pl.DataFrame:
