@@ -28,7 +28,7 @@ from sumparts.phrases.candidates import mine_candidates
 from sumparts.phrases.parts import Parts, find_parts
 from sumparts.scoring.blend import fit_blend
 from sumparts.scoring.unsupervised import measure_norms
-from sumparts.signals.catalogue import SKETCH, STORED, from_stored, pool
+from sumparts.signals.catalogue import PAPER, SKETCH, STORED, TRIPLE, from_stored, pool
 from sumparts.signals.hypernymy import HypernymSets
 from sumparts.signals.register import register_signals
 from sumparts.signals.space import WordSpace
@@ -112,6 +112,21 @@ class Pipeline:
             "corpus": {**corpus.index.sum().row(0, named=True), "phrases": len(phrases)},
             "seconds": self.seconds,
         }
+
+    def gather(self, files: list[Source], encoding: str | None) -> dict[str, Any]:
+        """Like `run`, but only what the base's scorer needs: nothing is trained, and the papers'
+        signals stay null."""
+        assert self.base
+        shards = self.folder.path / "corpus"
+        corpus = write_corpus(files, shards, self.language, threads=self.threads, encoding=encoding)
+        counts = corpus.word_counts()
+        found = self._find_phrases(corpus, counts, pl.Series(dtype=pl.String))
+        space = self._place_words(corpus, counts, [])
+        phrases, parts = self._list_phrases(list(found), counts, NO_PAIRS, space)
+        paper = self.base.phrases.select(*PAPER, *TRIPLE).clear(len(phrases))
+        return self.base.manifest | self._write_evidence(
+            corpus, phrases.hstack(paper), parts, space
+        )
 
     def _find_phrases(
         self, corpus: Corpus, counts: pl.DataFrame, given: pl.Series
