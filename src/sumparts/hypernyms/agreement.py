@@ -84,7 +84,8 @@ class _Sentences:
     def _including(self, start: int, end: int) -> tuple[_Phrase | None, list[_Phrase]]:
         """мебель, включая столы и стулья. The case of the list tells nothing of its class."""
         items, chain = self._list_after(end, ACCUSATIVE), self._chain_before(start)
-        if len(chain) == 1 and len(items) > 1 and not self._at(chain[0].opening - 1, b"p"):
+        direct = len(chain) == 1 and chain[0].cells & (NOMINATIVE | ACCUSATIVE)
+        if direct and len(items) > 1 and not self._at(chain[0].opening - 1, b"p"):
             return chain[0], items
         return self._only_plural(chain), items
 
@@ -178,7 +179,8 @@ class _Sentences:
                 break
             if len(chain) <= 2:
                 items.append(item._replace(end=chain[-1].end))
-            if last or not separator:
+            # "пьесы Шекспира, Мольера": further names would be further authors.
+            if last or not separator or (len(chain) > 1 and self._at(chain[-1].head, b"P")):
                 break
             position, last = separator.end(), separator[1] != b","
             after_comma = separator[1].startswith(b",")
@@ -239,8 +241,8 @@ def _terms(tokens: Tokens, spans: Integers, language: Language) -> pl.Series:
             head_index=(pl.col("head") - pl.col("start")).first(),
         )
     )
-    forms = language.dictionary_forms(
-        terms.group_by("key", "phrase", "head_index").len("frequency")
-    )
+    # Classes are named in the plural, so how often they are says nothing of their usual number.
+    spellings = terms.drop("term").unique().with_columns(frequency=1)
+    forms = language.dictionary_forms(spellings)
     cited = terms.select("key").join(forms, on="key", how="left", maintain_order="left")
     return cited.get_column("phrase").str.to_lowercase()

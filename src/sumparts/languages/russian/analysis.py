@@ -24,7 +24,7 @@ _FUNCTIONAL = (Kind.PREPOSITION, Kind.CONJUNCTION, Kind.PARTICLE, Kind.NUMERAL, 
 
 def type_words(types: pl.DataFrame) -> tuple[pl.Series, Integers]:
     """The distinct words of these types as the dictionary has them, and each type's word."""
-    return intern(fold(tidy(types["form"])).str.replace(r"(\p{L})\.$", "$1"))
+    return intern(fold(tidy(types["form"])).str.replace(r"([а-я])\.$", "$1"))
 
 
 def annotate(tokens: Tokens, *, lemmas: bool = True) -> Tokens:

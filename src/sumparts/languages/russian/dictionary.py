@@ -75,9 +75,11 @@ class Dictionary:
         counts: list[int] = []
         spellings: list[str] = []
         entries: list[bytes] = []
-        similar, dots = self._words.similar_items, self._dots
+        exact, similar, dots = self._words.get, self._words.similar_items, self._dots
         for number, word in enumerate(words.to_list()):
-            for spelling, found in similar(word, dots):
+            for spelling, found in (
+                similar(word, dots) if "е" in word else [(word, exact(word, ()))]
+            ):
                 numbers.append(number)
                 counts.append(len(found))
                 spellings.append(spelling)

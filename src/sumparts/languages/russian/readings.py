@@ -10,12 +10,13 @@ from sumparts.languages.russian.kinds import FAMILIES, Kind
 _SHORTEST_GUESS = 4
 _LONGEST_WORD = 60
 _RAREST_GUESS = 0.02
+_TWIN_SHARE = 0.05
 _CLITIC = "-(?:то|ка|с|же|ж|де|таки|ли|бы)$"
 # What a token can be with no help from the dictionary. The first pattern that fits counts.
 _PLAIN_KINDS = {
-    r"^\p{N}": Kind.DIGITS,
-    r"\p{Cyrillic}": Kind.FOREIGN_NAME,
-    r"\p{L}": Kind.LATIN,
+    "^[0-9]": Kind.DIGITS,
+    "[а-я]": Kind.FOREIGN_NAME,
+    r"[\p{L}\p{N}]": Kind.LATIN,
     "^,$": Kind.COMMA,
     r"^\p{Pd}+$": Kind.DASH,
     '^["«»„“”]$': Kind.QUOTE,
@@ -72,8 +73,11 @@ def _find_slots(words: pl.Series, dictionary: Dictionary) -> tuple[pl.DataFrame,
             ~np.isin(asked["word"].to_numpy(), found["word"].to_numpy(), kind="table")
         )
 
-    russian = table.filter(spelled.str.contains(rf"^[\p{{L}}\d'-]{{0,{_LONGEST_WORD}}}[а-я]$"))
-    russian = russian.filter(~spelled.str.contains(r"^\d+-?[а-я]{1,3}$"))
+    russian = table.filter(
+        spelled.str.contains("^[а-яa-z0-9'-]*[а-я]$"),
+        ~spelled.str.contains("^[0-9]+-?[а-я]{1,3}$"),
+        spelled.str.len_chars() <= _LONGEST_WORD,
+    )
     known = renumbered(dictionary.look_up(russian["spelled"]), russian)
     known = known.with_columns(share=_shares(known, words, dictionary))
 
@@ -127,5 +131,14 @@ def join_plural_twins(readings: pl.DataFrame) -> pl.DataFrame:
     twins = things.filter("plural_only").join(
         things.filter(~pl.col("plural_only")).unique("word", keep="first"), on="word"
     )
-    keys = readings["key"].clone().scatter(twins["row"], twins["key_right"])
-    return readings.with_columns(keys)
+    # Annotators never took города for the game, so that twin says nothing of a phrase's number.
+    share = readings["share"].to_numpy()
+    words = readings["word"].to_numpy()
+    met = (
+        np.bincount(words, share * readings["plural_only"].to_numpy())
+        >= _TWIN_SHARE * np.bincount(words, share)
+    )[words]
+    return readings.with_columns(
+        readings["key"].clone().scatter(twins["row"], twins["key_right"]),
+        readings["plural_only"].clone().scatter(twins["row"], pl.Series(met).gather(twins["row"])),
+    )

@@ -1,7 +1,7 @@
 """A conditional random field that chooses among the dictionary's readings of each word."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from sumparts.arrays import Floats, Integers
 from sumparts.languages import cases
 from sumparts.languages.lattice import MOST_READINGS, Lattice, spread
 from sumparts.languages.russian.kinds import DECLINED, Kind
+from sumparts.languages.russian.memory import WordMemory
 from sumparts.languages.russian.readings import find_readings, join_plural_twins
 
 WEIGHTS_FILE = Path(__file__).with_name("tagger.npz")
@@ -27,6 +28,18 @@ _LEXICAL_KINDS = [Kind.PREPOSITION, Kind.CONJUNCTION, Kind.PARTICLE, Kind.VERB, 
 FIRST_UNDECLINED = 1 + DECLINED * cases.CELLS
 FIRST_LEXICAL = FIRST_UNDECLINED + len(Kind) - DECLINED
 STATES = FIRST_LEXICAL + len(LEXICAL)
+_KEPT = (
+    "word",
+    "spelled",
+    "slot",
+    "kind",
+    "lemma",
+    "key",
+    "cell",
+    "cells",
+    "animate",
+    "plural_only",
+)
 # No context makes up for a score this far behind the best.
 _BEAM = 7 * STEPS_PER_NAT
 
@@ -40,11 +53,16 @@ class Tagger:
     """For each kind, in each shape."""
     transitions: Integers
 
-    def read(self, words: pl.Series) -> pl.DataFrame:
+    @cached_property
+    def read(self) -> WordMemory:
         """`find_readings`, with the `state` and the `score` of each."""
+        return WordMemory(self._read)
+
+    def _read(self, words: pl.Series) -> pl.DataFrame:
         readings = weigh_lexemes(join_plural_twins(find_readings(words)), self.lexemes)
-        scores = trait_values(readings) @ self.traits
-        return readings.with_columns(state=states_of(readings), score=scores)
+        # One dot product for each row rounds alike in any batch; matmul does not.
+        scores = np.vecdot(trait_values(readings), self.traits)
+        return readings.select(*_KEPT, state=states_of(readings), score=scores)
 
     def choose(
         self, readings: pl.DataFrame, options: Integers, owners: Integers, scores: Floats,
@@ -70,6 +88,7 @@ def load_tagger() -> Tagger:
 
 def weigh_lexemes(readings: pl.DataFrame, lexemes: pl.DataFrame) -> pl.DataFrame:
     """Add each lexeme's `count`. One that is hardly used in the singular is cited in the plural."""
+    lexemes = lexemes.filter(pl.col("key").is_in(readings["key"].implode()))
     joined = readings.join(lexemes, on=["key", "family"], how="left", maintain_order="left")
     plural = pl.col("plural")
     return joined.with_columns(
