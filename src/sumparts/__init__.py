@@ -6,19 +6,31 @@ from typing import TYPE_CHECKING, Any
 from sumparts.errors import DataError, SumpartsError, UsageError
 
 if TYPE_CHECKING:
+    from sumparts.discovery.direct import reading
     from sumparts.evaluation.report import evaluate
     from sumparts.model.building import build
     from sumparts.model.model import Model, load
     from sumparts.model.training import fit
 
 __version__ = "0.1.0"
-__all__ = ["DataError", "Model", "SumpartsError", "UsageError", "build", "evaluate", "fit", "load"]
+__all__ = [
+    "DataError",
+    "Model",
+    "SumpartsError",
+    "UsageError",
+    "build",
+    "evaluate",
+    "fit",
+    "load",
+    "reading",
+]
 
 # Imported on first use, so that scoring never waits for Numba or SciPy.
 _HOMES = {
     "Model": "model.model",
     "load": "model.model",
     "build": "model.building",
+    "reading": "discovery.direct",
     "fit": "model.training",
     "evaluate": "evaluation.report",
 }

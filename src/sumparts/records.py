@@ -8,7 +8,7 @@ Markup = Literal["text", "markdown", "html", "po", "xliff"]
 ScanFormat = Literal["lines", "table", "tsv", "csv", "json", "jsonl", "sarif", "cupt", "html"]
 Kind = Literal["phrases", "names", "fragments", "templates", "local", "all"]
 ExportFormat = Literal[
-    "tbx", "xlsx", "csv", "solr", "elasticsearch", "spacy", "vale", "list", "corpus"
+    "tbx", "xlsx", "csv", "solr", "elasticsearch", "spacy", "vale", "list", "corpus", "lemmas"
 ]
 Method = Literal["default", "unsupervised", "paper", "cosine", "poincare", "l1", "l2", "linf"]
 

@@ -8,13 +8,16 @@ from typing import Annotated
 import typer
 
 from sumparts import __version__
-from sumparts.cli import building, concordance, embedding, rating, scoring
+from sumparts.cli import building, concordance, embedding, rating, scoring, workflow
 from sumparts.errors import SumpartsError, UsageError
 
 app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     scoring.score,
     scoring.explain,
+    workflow.discover,
+    workflow.scan,
+    workflow.export,
     concordance.concordance,
     building.build,
     rating.evaluate,

@@ -45,7 +45,7 @@ def score(
     Example: sumparts score "couch potato" "bus stop"
     """
     from sumparts.formats.phrases import read_phrases
-    from sumparts.formats.records import choose_format, write_records
+    from sumparts.formats.records import choose_format, with_input_columns, write_records
 
     if bool(phrases) == bool(file):
         raise UsageError("give either phrases or a file with -i")
@@ -68,15 +68,7 @@ def score(
         scores = scores.select(
             name for name in fields if scores[name].count() or name in fields[:2]
         )
-    taken = {*scores.columns, *(column.name for column in extra)}
-    for column in extra:
-        name = column.name
-        if name in scores.columns or name.startswith("signals."):
-            while name in taken:
-                name = f"input_{name}"
-        taken.add(name)
-        scores = scores.with_columns(column.alias(name))
-    write_records(scores, form, output)
+    write_records(with_input_columns(scores, extra), form, output)
 
 
 def explain(

@@ -50,13 +50,21 @@ class Survey:
     def select(
         self, top: int | None, kind: Kind, unlisted: bool, min_count: int | None, examples: int
     ) -> pl.DataFrame:
-        floor = min_count or pl.when("listed").then(1).otherwise(_UNLISTED_MIN_COUNT)
-        rows = self.table.filter(
-            (pl.col("kind") == kind) | (kind == "all"),
-            ~(pl.col("listed") & unlisted),
-            pl.col("frequency") >= floor,
-        )
+        rows = self.ranked(kind, min_count).filter(~(pl.col("listed") & unlisted))
         return self.with_examples(rows.slice(0, top), examples).select(_FIELDS)
+
+    def ranked(self, kind: Kind, min_count: int | None = None) -> pl.DataFrame:
+        floor = min_count or pl.when("listed").then(1).otherwise(_UNLISTED_MIN_COUNT)
+        return self.table.filter(
+            (pl.col("kind") == kind) | (kind == "all"), pl.col("frequency") >= floor
+        )
+
+    def summary(self) -> str:
+        if self.corpus is None:
+            return "this model holds no text, so these are its dictionary phrases; name a corpus"
+        kinds = self.ranked("all")["kind"]
+        aside = (f"{kind} {(kinds == kind).sum():,}" for kind in get_args(Kind)[1:-1])
+        return f"set aside, see --kind: {', '.join(aside)}"
 
     def with_examples(self, rows: pl.DataFrame, count: int) -> pl.DataFrame:
         none = pl.lit([], pl.List(pl.String))

@@ -1,12 +1,13 @@
 """Lists and tables of phrases, with or without sentences and ratings."""
 
 import logging
+import re
 from typing import Literal
 
 import polars as pl
 
 from sumparts.errors import DataError
-from sumparts.formats.streams import Source
+from sumparts.formats.streams import Source, format_suffix, read_text, split_lines
 from sumparts.formats.tables import Table, read_table
 
 Direction = Literal["compositional", "idiomatic"]
@@ -34,6 +35,14 @@ def read_phrases(source: Source, encoding: str | None = None) -> Table:
             phrases = first + " " + second
     assert phrases is not None
     return Table(table.name, phrases.to_frame("phrase").hstack(cells), table.lines)
+
+
+def read_phrase_list(source: Source, encoding: str | None = None) -> list[str]:
+    """A table's phrases, or a list kept by hand: it may be empty, and "#" opens a comment."""
+    if format_suffix(source) not in ("", ".txt"):
+        return read_phrases(source, encoding).cells["phrase"].to_list()
+    lines = split_lines(read_text(source, encoding))
+    return [phrase for line in lines if (phrase := re.split(r"\t|(?<!\S)#", line)[0].strip())]
 
 
 def read_ratings(

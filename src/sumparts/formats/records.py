@@ -30,6 +30,19 @@ def write_records(
     write_text(render(records, choose_format(form, path), decimals), path)
 
 
+def with_input_columns(records: pl.DataFrame, extra: list[pl.Series]) -> pl.DataFrame:
+    """A column whose name is taken gets the prefix `input_`."""
+    taken = {*records.columns, *(column.name for column in extra)}
+    for column in extra:
+        name = column.name
+        if name in records.columns or name.startswith("signals."):
+            while name in taken:
+                name = f"input_{name}"
+        taken.add(name)
+        records = records.with_columns(column.alias(name))
+    return records
+
+
 def write_text(text: str, path: Path | None) -> None:
     if path is None:
         sys.stdout.buffer.write(text.encode())

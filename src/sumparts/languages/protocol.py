@@ -45,5 +45,8 @@ class Language(Protocol):
         """The `phrase` by which to cite each `key`. `spellings` has each `phrase` found for a
         `key`, with its `frequency` and the key's `pattern` and `head_index`."""
 
+    def inflections(self, phrases: pl.Series) -> pl.Series:
+        """For each phrase, a list of its forms in lower case, the given one first."""
+
     def hearst_classes(self, tokens: Tokens) -> bytes:
         """One letter of `hypernyms.hearst`'s alphabet for each token."""

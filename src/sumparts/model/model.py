@@ -14,7 +14,7 @@ from sumparts.execution import ordered_map, thread_count
 from sumparts.model.methods import score_query
 from sumparts.model.queries import look_up
 from sumparts.model.store import BUNDLED, Store
-from sumparts.records import Explanation, Kind, Markup, Method, Score
+from sumparts.records import Explanation, ExportFormat, Kind, Markup, Method, Score
 from sumparts.scanning.settings import ScanSettings
 
 if TYPE_CHECKING:
@@ -158,6 +158,27 @@ class Model:
 
         check_selection(top, kind, min_count, examples)
         return self.survey(threads).select(top, kind, unlisted, min_count, examples)
+
+    def export(
+        self,
+        to: ExportFormat,
+        path: str | os.PathLike[str],
+        *,
+        threshold: float | None = None,
+        top: int | None = None,
+        decisions: str | os.PathLike[str] | pl.DataFrame | None = None,
+        threads: int | None = None,
+    ) -> pl.DataFrame:
+        """Write the phrases that `discover` lists with a score of `threshold` or less, or those
+        that a reviewer accepted, and return them."""
+        from sumparts.annotation.decisions import read_decisions
+        from sumparts.exports import Selection, export
+
+        if decisions is not None and not isinstance(decisions, pl.DataFrame):
+            if Path(path).resolve() == Path(decisions).resolve():
+                raise UsageError(f"{path} holds the decisions; choose another place to write")
+            decisions = read_decisions(decisions, self.store.language)
+        return export(self, to, Path(path), Selection(threshold, top, decisions), threads)
 
 
 def _strings(values: Iterable[str | None], name: str) -> pl.Series:

@@ -1,13 +1,14 @@
 """Documents to scan: plain text, Markdown, HTML, PO and XLIFF, each as its prose."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import get_args
 
 from sumparts.errors import UsageError
-from sumparts.formats.corpus import check_is_text
+from sumparts.formats.corpus import check_is_text, find_files
 from sumparts.formats.documents.plain import plain_prose
 from sumparts.formats.documents.prose import Prose
-from sumparts.formats.streams import Source, format_suffix, read_text, source_name
+from sumparts.formats.streams import Sources, format_suffix, read_text, source_name
 from sumparts.records import Markup
 
 SUFFIXES: dict[str, Markup] = {
@@ -26,13 +27,15 @@ class Document:
     prose: Prose
 
 
-def read_document(
-    file: Source, markup: Markup | None, encoding: str | None, *, translations: bool = False
-) -> Document:
-    source = "".join(read_text(file, encoding, repair=True, keep_line_ends=True))
-    check_is_text(source[:4096], source_name(file))
-    markup = markup or SUFFIXES.get(format_suffix(file), "text")
-    return parse_document(source, markup, source_name(file), translations=translations)
+def read_documents(
+    sources: Sources, markup: Markup | None, encoding: str | None, *, translations: bool = False
+) -> Iterator[Document]:
+    """Files, and those of a known suffix under folders. Line ends stay as they are."""
+    for file in find_files(sources, SUFFIXES, "text, Markdown, HTML, PO or XLIFF"):
+        source = "".join(read_text(file, encoding, repair=True, keep_line_ends=True))
+        check_is_text(source[:4096], source_name(file))
+        kind = markup or SUFFIXES.get(format_suffix(file), "text")
+        yield parse_document(source, kind, source_name(file), translations=translations)
 
 
 def parse_document(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from sumparts.languages.english import grammar, keys, tokeniser
+from sumparts.languages.english import grammar, inflection, keys, tokeniser
 from sumparts.languages.shapes import usual_spellings
 from sumparts.languages.tokens import Tag, Tokens
 
@@ -24,6 +24,7 @@ class English:
     analyse_phrases = staticmethod(grammar.analyse_phrases)
     phrase_shapes = staticmethod(grammar.phrase_shapes)
     dictionary_forms = staticmethod(usual_spellings)
+    inflections = staticmethod(inflection.inflections)
     hearst_classes = staticmethod(grammar.hearst_classes)
 
     def annotate(self, tokens: Tokens, *, lemmas: bool = True) -> Tokens:

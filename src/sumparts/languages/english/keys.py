@@ -30,7 +30,7 @@ def regular_singular(word: pl.Expr) -> pl.Expr:
 
 
 @cache
-def _exceptions() -> pl.DataFrame:
+def irregular_singulars() -> pl.DataFrame:
     table = pl.read_csv(SINGULARS_FILE, separator="\t", quote_char=None, infer_schema=False)
     return table.sort("word")
 
@@ -42,7 +42,9 @@ def _listed_or_regular() -> pl.Expr:
 
 def singular(words: pl.Series) -> pl.Series:
     """The singular of each lower-case word; other words come back unchanged."""
-    listed = _exceptions()["singular"].gather(nullable(find_keys(words, _exceptions()["word"])))
+    listed = irregular_singulars()["singular"].gather(
+        nullable(find_keys(words, irregular_singulars()["word"]))
+    )
     return pl.DataFrame([words.alias("word"), listed]).select(_listed_or_regular()).to_series()
 
 

@@ -17,4 +17,5 @@ class Russian:
     analyse_phrases = staticmethod(analysis.analyse_phrases)
     phrase_shapes = staticmethod(grammar.phrase_shapes)
     dictionary_forms = staticmethod(forms.dictionary_forms)
+    inflections = staticmethod(forms.inflections)
     hearst_classes = staticmethod(grammar.hearst_classes)

@@ -9,7 +9,7 @@ import polars as pl
 from sumparts.indexing import intern
 from sumparts.languages import cases
 from sumparts.languages.lattice import spread
-from sumparts.languages.russian.analysis import analyse_phrases
+from sumparts.languages.russian.analysis import analyse_phrases, normalise
 from sumparts.languages.russian.dictionary import load_dictionary
 from sumparts.languages.russian.kinds import ADJECTIVAL, NOUNS
 from sumparts.languages.russian.spelling import fold, split_words, tidy
@@ -60,18 +60,22 @@ def dictionary_forms(spellings: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def inflections(phrase: str) -> list[str]:
-    """The phrase in lower case, then in each other case and number."""
-    spelled = split_words(pl.Series([phrase]))[0]
-    keys, heads = analyse_phrases(spelled, np.array([len(spelled)]))
-    typed = {"key": " ".join(keys), "phrase": " ".join(spelled), "head_index": heads}
+def inflections(phrases: pl.Series) -> pl.Series:
+    """Each phrase in lower case, then in each other case and number."""
+    if phrases.is_empty():
+        return pl.Series(dtype=pl.List(pl.String))
+    lists = split_words(phrases)
+    lengths = lists.list.len().cast(pl.Int64).to_numpy()
+    heads, spelled = analyse_phrases(lists.explode(), lengths)[1], lists.list.join(" ")
+    typed = {"key": normalise(phrases), "phrase": spelled, "head_index": heads}
     words = _read_words(pl.DataFrame(typed))
     forms = [
-        _decline(words, case, pl.Series([number]))[0]
+        _decline(words, case, pl.Series([number] * len(phrases)))
         for number in (cases.SINGULAR, cases.PLURAL)
         for case in cases.ALL_CASES
     ]
-    return list(dict.fromkeys(filter(None, [" ".join(spelled), *forms])))
+    every = pl.concat_list(phrases.str.to_lowercase(), *forms).list.drop_nulls()
+    return pl.select(every.list.unique(maintain_order=True)).to_series()
 
 
 def _read_words(spellings: pl.DataFrame) -> pl.DataFrame:

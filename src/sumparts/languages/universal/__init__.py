@@ -128,5 +128,9 @@ class Universal:
         closed_up = pl.col("phrase").str.replace_all("['’] ", "'")
         return usual_spellings(spellings).with_columns(closed_up)
 
+    def inflections(self, phrases: pl.Series) -> pl.Series:
+        """A word list does not say which forms agree, so only a corpus can add any."""
+        return pl.select(pl.concat_list(phrases.str.to_lowercase())).to_series()
+
     def hearst_classes(self, tokens: Tokens) -> bytes:
         return cues.hearst_classes(tokens, self.profile)

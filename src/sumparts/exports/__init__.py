@@ -1,0 +1,68 @@
+"""A model's phrases in the formats of translation, search and editing tools."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import get_args
+
+import polars as pl
+from xopen import xopen
+
+from sumparts.errors import UsageError
+from sumparts.exports import glossaries, rules
+from sumparts.exports.corpus import joined_text
+from sumparts.exports.entries import Selection, choose_entries
+from sumparts.formats.atomic import replacing
+from sumparts.model.model import Model
+from sumparts.records import ExportFormat
+
+__all__ = ["Selection", "check_target", "export"]
+
+_WRITERS: dict[ExportFormat, Callable[[pl.DataFrame], bytes]] = {
+    "tbx": glossaries.tbx,
+    "xlsx": glossaries.xlsx,
+    "csv": glossaries.csv,
+    "list": glossaries.plain_list,
+    "solr": rules.solr,
+    "elasticsearch": rules.elasticsearch,
+    "spacy": rules.spacy,
+    "vale": rules.vale,
+}
+
+log = logging.getLogger(__name__)
+
+
+def check_target(to: ExportFormat, path: Path | None) -> None:
+    if to not in get_args(ExportFormat):
+        raise UsageError(f"--to {to} is unknown; use one of {', '.join(get_args(ExportFormat))}")
+    if to == "xlsx" and path is None:
+        raise UsageError("--to xlsx needs a file; name one with -o")
+    if path and path.is_dir():
+        raise UsageError(f"-o {path} is a folder; name a file")
+
+
+def export(
+    model: Model, to: ExportFormat, path: Path | None, selection: Selection, threads: int | None
+) -> pl.DataFrame:
+    """Write to `path`, or else to standard output, and return the entries."""
+    store = model.store
+    check_target(to, path)
+    if to not in _WRITERS and store.corpus is None:
+        raise UsageError(f"--to {to} needs text, and this model holds none; name a corpus too")
+    entries = choose_entries(model, selection, threads)
+    if entries.is_empty():
+        log.warning("no phrase qualifies; raise --threshold, or accept some in --decisions")
+    chunks: Iterable[bytes]
+    if to in _WRITERS:
+        chunks = [_WRITERS[to](entries)]
+    else:
+        assert store.corpus
+        chunks = joined_text(store.corpus, store.language, entries, lemmas=to == "lemmas")
+    if path is None:
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.flush()
+    else:
+        with replacing(path) as draft, xopen(draft, "wb", threads=0) as file:
+            file.writelines(chunks)
+    return entries
