@@ -92,7 +92,7 @@ class Word2VecSettings:
         check_range("window", self.window, 1, 1000)
         check_range("min-count", self.min_count, 1)
         check_range("sample", self.sample, 0, 1)
-        check_range("rate", self.rate, 1e-9, 1)
+        check_range("rate", self.rate, 1e-9, 10 if self.architecture == "glove" else 1)
 
 
 @dataclass(frozen=True)
@@ -106,6 +106,15 @@ class PoincareSettings:
     l2: float = 1.0
     burn_in: int = 10
     """Epochs at a tenth of the rate, before the others."""
+    decay: float = 0.0
+    """The share of the rate that is gone by the last epoch."""
+    kin_share: float = 0.0
+    """The share of the negatives drawn from a term's relatives, which are the easiest to confuse
+    with its hypernyms."""
+    sharpness: int = 1
+    """Above 1, the loss heeds only the nearest negatives."""
+    laid_out: bool = False
+    """Start from a rough drawing of the hierarchy, not from the centre."""
 
     def __post_init__(self) -> None:
         check_range("dim", self.dim, 1, MAX_DIMENSION)
@@ -114,6 +123,9 @@ class PoincareSettings:
         check_range("rate", self.rate, 1e-9, 100)
         check_range("l2", self.l2, 0, 1000)
         check_range("burn-in", self.burn_in, 0)
+        check_range("decay", self.decay, 0, 1)
+        check_range("kin-share", self.kin_share, 0, 1)
+        check_range("sharpness", self.sharpness, 1, 16)
 
 
 @dataclass(frozen=True)
@@ -187,7 +199,7 @@ VECTORS: Mapping[Architecture, Word2VecSettings] = {
     "cbow": Word2VecSettings("cbow", enough_words=40_000_000),
     "skipgram": Word2VecSettings("skipgram", enough_words=40_000_000),
     "fasttext": Word2VecSettings("fasttext", enough_words=40_000_000),
-    "glove": Word2VecSettings("glove", window=10, epochs=15, x_max=10),
+    "glove": Word2VecSettings("glove", window=10, epochs=15, rate=1),
     "ppmi-svd": Word2VecSettings("ppmi-svd", window=10),
 }
 _PAPER_CBOW = Word2VecSettings(dim=750, epochs=15, negative=25, sample=1e-6, rate=0.025)
@@ -199,11 +211,14 @@ PAPER_VECTORS: Mapping[Architecture, Word2VecSettings] = {
         "fasttext", dim=300, min_count=2, sample=1e-3, rate=0.025, objective="cbow",
         phrase_ngrams=True,
     ),
-    "glove": Word2VecSettings("glove", dim=500, epochs=15, x_max=75, sample=0),
+    "glove": Word2VecSettings("glove", dim=500, epochs=15, x_max=75, sample=0, rate=1),
     "ppmi-svd": Word2VecSettings("ppmi-svd", dim=750, min_context_count=1000, sample=0),
 }  # fmt: skip
 # For reconstructing a hierarchy. The paper's L2 term crowds all hypernyms into the centre.
-TAXONOMY = PoincareSettings(epochs=300, negative=20, rate=0.3, l2=0, burn_in=20)
+TAXONOMY = PoincareSettings(
+    epochs=100, negative=10, rate=0.4, l2=0, burn_in=0, decay=0.98, kin_share=0.8, sharpness=4,
+    laid_out=True,
+)  # fmt: skip
 
 PRESETS: Mapping[str, BuildSettings] = {
     "default": BuildSettings(),

@@ -11,6 +11,9 @@ ExportFormat = Literal[
     "tbx", "xlsx", "csv", "solr", "elasticsearch", "spacy", "vale", "list", "corpus", "lemmas"
 ]
 Method = Literal["default", "unsupervised", "paper", "cosine", "poincare", "l1", "l2", "linf"]
+Learner = Literal[
+    "kernel-ridge", "pls", "svr", "knn", "linear-svc", "mlp", "tree", "naive-bayes", "signals"
+]
 
 
 @dataclass(frozen=True)

@@ -23,17 +23,17 @@ def train_glove(
 ) -> Floats:
     dim, seed = settings.dim, int(random.integers(1 << 32))
     words, contexts = (
-        kernels.Side(random_rows(size, dim, 0.5 / dim, random), kernels.new_scalars(size))
+        kernels.Side(random_rows(size, dim, 0.5 / dim**0.5, random), kernels.new_scalars(size))
         for _ in range(2)
     )
     bands = len(counts.files)
     schedule = np.concatenate([random.permutation(bands) for _ in range(settings.epochs)])
 
-    def run(job: tuple[int, Path]) -> float:
+    def run(job: tuple[int, Path]) -> None:
         cells, state = np.load(job[1], mmap_mode="c"), random_state(seed, job[0])
         chosen = np.empty(len(cells) + 1, cells.dtype)
         chosen = chosen[: kernels.choose_cells(np.asarray(cells), state, chosen)]
-        return kernels.train_cells(chosen, words, contexts, settings.x_max, settings.rate)
+        kernels.train_cells(chosen, words, contexts, settings.x_max, settings.rate)
 
     jobs = enumerate(counts.files[band] for band in schedule)
     with progress_bar("Training vectors", len(schedule), "bands") as advance:

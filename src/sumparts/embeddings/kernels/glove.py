@@ -1,7 +1,8 @@
 """AdaGrad on GloVe's loss, f(x) * (w . c + b_w + b_c - ln x)^2 / 2 for each count x.
 
 Each vector has one sum of squared gradients, not one for each dimension, which halves the memory
-that a step reads.
+that a step reads. A step is shortened so that it cannot overshoot its own count, as in implicit
+SGD, which allows a rate high enough for rare words to learn.
 """
 
 import math
@@ -19,6 +20,7 @@ from sumparts.embeddings.kernels.simd import add_row, dot, prefetch, prefetch_ce
 # in only some epochs, at the weight of this one, which keeps the expected gradient.
 SURE_COUNT = 2.0
 _BIAS, _BIAS_SQUARES, _VECTOR_SQUARES = range(3)
+_BIAS_RATE_SHARE = 0.5
 _LOOK_AHEAD = 8
 
 
@@ -30,7 +32,7 @@ class Side(NamedTuple):
 
 
 def new_scalars(size: int) -> Floats:
-    return np.tile(np.array([0, 1, 1, 0], np.float32), (size, 1))
+    return np.tile(np.array([0, 1, 10, 0], np.float32), (size, 1))
 
 
 @kernel
@@ -58,9 +60,7 @@ def choose_cells(cells: NDArray[np.void], state: Integers, chosen: NDArray[np.vo
 @kernel
 def train_cells(
     cells: NDArray[np.void], words: Side, contexts: Side, x_max: float, rate: float
-) -> float:
-    """One step for each cell; returns the summed loss."""
-    loss, width = 0.0, words.vectors.shape[1]
+) -> None:
     for index in range(len(cells)):
         coming = cells[min(index + _LOOK_AHEAD, len(cells) - 1)]
         prefetch(words.vectors, coming["row"])
@@ -69,21 +69,21 @@ def train_cells(
         row, column, count = cells[index]["row"], cells[index]["column"], cells[index]["harmonic"]
         error = dot(words.vectors, row, contexts.vectors, column) - math.log(count)
         error += words.scalars[row, _BIAS] + contexts.scalars[column, _BIAS]
-        slope = _weight(max(count, SURE_COUNT) / x_max) * error
-        loss += slope * error / 2
-        word_square = dot(words.vectors, row, words.vectors, row) / width
-        context_square = dot(contexts.vectors, column, contexts.vectors, column) / width
-        word_step = _adapt(words.scalars, row, slope * rate, context_square)
-        context_step = _adapt(contexts.scalars, column, slope * rate, word_square)
-        add_row(words.vectors, row, contexts.vectors, column, -word_step)
-        add_row(contexts.vectors, column, words.vectors, row, -context_step)
-    return loss
+        weight = _weight(max(count, SURE_COUNT) / x_max)
+        slope = weight * error
+        word_square = dot(words.vectors, row, words.vectors, row)
+        context_square = dot(contexts.vectors, column, contexts.vectors, column)
+        word_rate = _adapt(words.scalars, row, slope, context_square, rate)
+        context_rate = _adapt(contexts.scalars, column, slope, word_square, rate)
+        slope /= 1 + weight * (word_rate * context_square + context_rate * word_square)
+        add_row(words.vectors, row, contexts.vectors, column, -word_rate * slope)
+        add_row(contexts.vectors, column, words.vectors, row, -context_rate * slope)
 
 
 @kernel
-def _adapt(scalars: Floats, row: int, step: float, mean_square: float) -> float:
-    """Step the row's bias, and return the multiple of the other vector to take from its own."""
-    scalars[row, _BIAS] -= step / math.sqrt(scalars[row, _BIAS_SQUARES])
-    scalars[row, _BIAS_SQUARES] += step * step
-    scalars[row, _VECTOR_SQUARES] += step * step * mean_square
-    return float(step / math.sqrt(scalars[row, _VECTOR_SQUARES]))
+def _adapt(scalars: Floats, row: int, slope: float, other_square: float, rate: float) -> float:
+    """Step the row's bias, and return the rate for its vector."""
+    scalars[row, _BIAS_SQUARES] += slope * slope
+    scalars[row, _VECTOR_SQUARES] += slope * slope * other_square
+    scalars[row, _BIAS] -= _BIAS_RATE_SHARE * rate * slope / math.sqrt(scalars[row, _BIAS_SQUARES])
+    return float(rate / math.sqrt(scalars[row, _VECTOR_SQUARES]))

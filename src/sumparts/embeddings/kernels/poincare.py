@@ -1,8 +1,8 @@
 """Riemannian SGD in the Poincare ball (Nickel and Kiela 2017).
 
-The loss of an edge (u, v) is d(u, v) + ln(sum of exp(-d(u, z))) + l2 * |v|^2, where z runs over
-v and the negatives. The gradient at each point is a combination of the points involved, so a
-step is a few dot products and one blend for each of them.
+The loss of an edge (u, v) is d(u, v) + ln(sum of exp(-s d(u, z))) / s + l2 * |v|^2, where z runs
+over v and the negatives, and the sharpness s is 1 in the papers. The gradient at each point is a
+combination of the points involved, so a step is a few dot products and one blend for each.
 """
 
 import math
@@ -13,7 +13,7 @@ import numpy as np
 from sumparts.arrays import Floats, Integers
 from sumparts.compiled import kernel
 from sumparts.embeddings.ball import MAX_NORM
-from sumparts.embeddings.kernels.sampling import draw
+from sumparts.embeddings.kernels.sampling import draw, random_below
 from sumparts.embeddings.kernels.simd import (
     aligned_rows,
     blend_rows,
@@ -33,6 +33,11 @@ class Graph(NamedTuple):
     """Sorted rows of (hyponym, hypernym)."""
     first_edge: Integers
     noise: Integers
+    hyponyms: Integers
+    """The first column of `edges`, sorted by the second."""
+    first_hyponym: Integers
+    kin_negatives: int
+    """How many of an edge's negatives are sought among its relatives."""
 
 
 class Step(NamedTuple):
@@ -45,9 +50,10 @@ class Step(NamedTuple):
     pulls: Floats
     before: Floats
     zero: Integers
+    sharpness: int
 
 
-def new_step(dim: int, negative: int) -> Step:
+def new_step(dim: int, negative: int, sharpness: int = 1) -> Step:
     return Step(
         nodes=np.zeros((_LOOK_AHEAD, negative + 2), np.int32),
         sizes=np.zeros(_LOOK_AHEAD, np.int32),
@@ -55,6 +61,7 @@ def new_step(dim: int, negative: int) -> Step:
         pulls=np.zeros(negative + 2),
         before=aligned_rows(1, dim, np.float64),
         zero=np.zeros(1, np.int32),
+        sharpness=sharpness,
     )
 
 
@@ -87,8 +94,9 @@ def train_edges(
 def add_negatives(graph: Graph, nodes: Integers, state: Integers) -> int:
     """Fill `nodes` after its edge with distinct nodes that are no hypernym of the first."""
     size = 2
-    for _ in range(_DRAWS_PER_NEGATIVE * (len(nodes) - 2)):
-        node = draw(graph.noise, state)
+    for attempt in range(_DRAWS_PER_NEGATIVE * (len(nodes) - 2)):
+        is_kin = attempt < graph.kin_negatives
+        node = _draw_kin(graph, nodes[0], state) if is_kin else draw(graph.noise, state)
         unusable = _is_edge(graph, nodes[0], node)
         for earlier in range(size):
             unusable |= nodes[earlier] == node
@@ -98,6 +106,21 @@ def add_negatives(graph: Graph, nodes: Integers, state: Integers) -> int:
             if size == len(nodes):
                 break
     return size
+
+
+@kernel
+def _draw_kin(graph: Graph, node: int, state: Integers) -> int:
+    """Another hyponym of one of the node's hypernyms, or one of that cousin's own hypernyms."""
+    shared = _draw_hypernym(graph, node, state)
+    first, last = graph.first_hyponym[shared], graph.first_hyponym[shared + 1]
+    cousin = graph.hyponyms[first + random_below(state, last - first)]
+    return _draw_hypernym(graph, cousin, state) if random_below(state, 2) else int(cousin)
+
+
+@kernel
+def _draw_hypernym(graph: Graph, node: int, state: Integers) -> int:
+    first, last = graph.first_edge[node], graph.first_edge[node + 1]
+    return int(graph.edges[first + random_below(state, last - first), 1])
 
 
 @kernel
@@ -124,12 +147,12 @@ def train_edge(points: Floats, nodes: Integers, rate: float, l2: float, step: St
         gap = squared_distance(points, hyponym, nodes[other])
         excess = 2 * gap / (room * other_room)  # cosh d - 1, Eq. 4
         sinh = math.sqrt(excess * (excess + 2))
-        nearness = 1 / (1 + excess + sinh)  # exp(-d)
+        nearness = (1 / (1 + excess + sinh)) ** step.sharpness  # exp(-s d)
         terms[other, 0], terms[other, 1], terms[other, 2] = other_room, gap, nearness
         # The distance has no gradient where two points coincide.
         terms[other, 3] = 4 / (room * other_room * sinh) if sinh > 1e-12 else 0.0
         total += nearness
-    loss = math.log(total / terms[1, 2]) + l2 * (1 - terms[1, 0])
+    loss = math.log(total / terms[1, 2]) / step.sharpness + l2 * (1 - terms[1, 0])
 
     pulls[0] = 1
     blend_rows(step.before, 0, 0, points, nodes[:1], pulls)
