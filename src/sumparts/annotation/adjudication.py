@@ -1,11 +1,14 @@
 """From several annotators' labels and the moderator's rulings to one rating for each phrase."""
 
+from typing import Literal, get_args
+
 import polars as pl
 
 from sumparts.annotation.projects import Project
 from sumparts.annotation.schemes import AMBIGUOUS, CLASSES, LABELS, LITERAL
 
-STATUSES = ("waiting", "disputed", "agreed", "ruled")
+Status = Literal["waiting", "disputed", "agreed", "ruled"]
+STATUSES = get_args(Status)
 # Two ratings on the 0-5 scale pass this when they are three points apart.
 _MOST_DEVIATION = 1.5
 
@@ -93,17 +96,19 @@ def settled_classes(project: Project, items: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def label_table(project: Project, *, blank: bool = False) -> pl.DataFrame:
-    """What `agreement` reads. `blank` gives the same columns for a spreadsheet, with contexts."""
-    columns = LABELS[:1] if project.scheme == "classes" else LABELS
-    items = project.items()
-    if not blank:
-        return items.join(project.labels(), on="item", maintain_order="left_right").select(
-            "phrase", "annotator", *columns
-        )
+def label_table(project: Project) -> pl.DataFrame:
+    """What `agreement` reads."""
+    labels = project.items().join(project.labels(), on="item", maintain_order="left_right")
+    return labels.select("phrase", "annotator", *_label_columns(project))
+
+
+def blank_sheet(project: Project) -> pl.DataFrame:
+    """To be filled in with a spreadsheet, and imported."""
     sentences = project.contexts().group_by("phrase").agg(pl.col("sentence").str.join(" | "))
-    return items.join(sentences, on="phrase", how="left", maintain_order="left").select(
-        "phrase",
-        **dict.fromkeys(["annotator", *columns], pl.lit(None, pl.String)),
-        contexts="sentence",
-    )
+    items = project.items().join(sentences, on="phrase", how="left", maintain_order="left")
+    empty = dict.fromkeys(["annotator", *_label_columns(project)], pl.lit(None, pl.String))
+    return items.select("phrase", **empty, contexts="sentence")
+
+
+def _label_columns(project: Project) -> tuple[str, ...]:
+    return LABELS[:1] if project.scheme == "classes" else LABELS

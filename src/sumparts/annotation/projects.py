@@ -99,7 +99,7 @@ class Project:
         return pl.DataFrame(lines, schema, orient="row")
 
     def labels(self) -> pl.DataFrame:
-        """`item`, `annotator` and the `LABELS`, the newest last."""
+        """`item`, `annotator` and the `LABELS`, in the order in which they were first given."""
         return self._table(
             "SELECT item, name, label, modifier_label, head_label FROM labels "
             "JOIN annotators ON id = annotator WHERE project = ? ORDER BY labels.rowid",
@@ -235,7 +235,9 @@ def _add_annotators(tables: sqlite3.Connection, project: int, names: Iterable[st
 
 def _write_labels(tables: sqlite3.Connection, rows: list[tuple[int | None, ...]]) -> None:
     tables.executemany(
-        "REPLACE INTO labels (item, annotator, label, modifier_label, head_label) "
-        "VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO labels (item, annotator, label, modifier_label, head_label) "
+        "VALUES (?, ?, ?, ?, ?) ON CONFLICT (annotator, item) DO UPDATE SET "
+        "(label, modifier_label, head_label, time) = "
+        "(excluded.label, excluded.modifier_label, excluded.head_label, excluded.time)",
         rows,
     )

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
@@ -41,3 +42,26 @@ def agreement(
     overall = {name: value for name, value in figures.items() if not isinstance(value, str | int)}
     rows = [{"first": "(all)", "second": None, "n": figures["phrases"], **overall}, *pairs]
     write_records(pl.DataFrame(rows, infer_schema_length=None), form, output, decimals=3)
+
+
+def serve(
+    model: options.ModelOption = None,
+    project: Annotated[
+        Path, Option(help="The SQLite file for decisions and labels; made if it is missing.")
+    ] = Path("sumparts.sqlite"),
+    port: Annotated[int, Option(help="0 takes any free port.")] = 8765,
+    host: Annotated[
+        str, Option(help="On any address but loopback, everybody needs a secret link.")
+    ] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None,
+        Option(help="A name by which others reach this server; turns secret links on."),
+    ] = None,
+) -> None:
+    """Open the web workbench: explore scores, review a discovered list, run a rating project.
+
+    Example: sumparts serve --model my-model --project labels.sqlite
+    """
+    from sumparts.web.server import serve
+
+    serve(model, project, host, port, allow_host or ())
