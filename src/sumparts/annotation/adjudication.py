@@ -85,15 +85,15 @@ def rating_table(project: Project) -> pl.DataFrame:
     return table.with_columns(pl.col(pl.Float64).round(4))
 
 
-def settled_classes(project: Project, items: pl.DataFrame) -> pl.DataFrame:
-    """The `pattern` and `class` of each settled row of `adjudicate`. A rating on the scale falls
-    in the class of the nearer end."""
+def pattern_table(project: Project, items: pl.DataFrame) -> pl.DataFrame:
+    """The settled rows of `adjudicate`, counted by pattern and class. A rating on the scale
+    falls in the class of the nearer end."""
     label = pl.col("label")
     number = label if project.scheme == "classes" else label >= LITERAL["scales"] / 2
-    return items.drop_nulls("label").select(
-        pl.col("pattern").fill_null("unknown"),
-        number.cast(pl.Int64).replace_strict(dict(enumerate(CLASSES))).alias("class"),
-    )
+    classes = CLASSES if project.scheme == "classes" else CLASSES[:AMBIGUOUS]
+    counts = {name: (number.cast(pl.Int64) == value).sum() for value, name in enumerate(classes)}
+    settled = items.drop_nulls("label").group_by(pl.col("pattern").fill_null("other"))
+    return settled.agg(**counts, total=pl.len()).sort("pattern")
 
 
 def label_table(project: Project) -> pl.DataFrame:

@@ -56,7 +56,11 @@ class Pool:
 
 
 def next_item(
-    project: Project, annotator: Annotator, items: pl.Series, labels: pl.DataFrame, pool: Pool | None
+    project: Project,
+    annotator: Annotator,
+    items: pl.Series,
+    labels: pl.DataFrame,
+    pool: Pool | None,
 ) -> int | None:
     """One of the project's `items` that this annotator has yet to label; in their own order if
     there is no `pool`. With one, what others have labelled comes first, so that labels overlap."""

@@ -1,7 +1,6 @@
 """The phrases of a new project, each with its words, its pattern and its contexts."""
 
 import logging
-import re
 import tempfile
 from pathlib import Path
 
@@ -12,26 +11,44 @@ from sumparts.config import ConcordanceSettings
 from sumparts.corpus.shards import temporary_corpus
 from sumparts.errors import DataError
 from sumparts.formats.tables import Table
+from sumparts.indexing import find_keys, nullable
 from sumparts.model.model import Model
 from sumparts.phrases.candidates import mine_candidates
 from sumparts.phrases.concordance import find_uses
+from sumparts.phrases.noun_phrases import cite_noun_phrases
 from sumparts.phrases.parts import find_parts
+from sumparts.signals.catalogue import from_stored
 
 MOST_CONTEXTS = 5
 LONGEST_PHRASE = 200
 LONGEST_SENTENCE = 2000
+_NAME_SHARE = 0.5
+_SPARE = 3
 
 log = logging.getLogger(__name__)
 
 
-def draw_sample(candidates: pl.DataFrame, size: int, min_count: int, seed: int) -> pl.DataFrame:
-    """As in the paper: a random sample of the candidates whose `frequency` is high enough."""
-    frequent = candidates.filter(pl.col("frequency") >= min_count).sort("phrase")
+def draw_sample(model: Model, size: int, min_count: int, seed: int) -> pl.DataFrame:
+    """As in the paper: a random sample of the frequent candidates, whatever their scores.
+
+    Names are left out, and so are closed compounds.
+    """
+    frequent = (
+        model.store.phrases.filter(
+            pl.col("frequency") >= min_count,
+            pl.col("key").str.contains(" ", literal=True),
+            from_stored(("capitalised",)).fill_null(0) < _NAME_SHARE,
+        )
+        .select(phrase=pl.coalesce("phrase", "key").shuffle(seed))
+        .head(_SPARE * size + 100)
+    )
     if frequent.is_empty():
-        raise DataError(f"no phrase is used {min_count:,} times; lower the least frequency")
-    if len(frequent) < size:
-        log.warning(f"only {len(frequent):,} phrases are used {min_count:,} times or more")
-    return frequent.select("phrase").sample(min(size, len(frequent)), shuffle=True, seed=seed)
+        raise DataError(f"no phrase is used {min_count:,} times; ask for fewer uses")
+    # The model also holds dictionary entries that are no noun phrases.
+    sample = frequent.filter(cite_noun_phrases(frequent["phrase"], model.store.language)).head(size)
+    if len(sample) < size:
+        log.warning(f"only {len(sample):,} phrases are used {min_count:,} times or more")
+    return sample
 
 
 def listed_sample(table: Table, seed: int) -> pl.DataFrame:
@@ -57,10 +74,9 @@ def describe_sample(model: Model, rows: pl.DataFrame) -> pl.DataFrame:
     """
     language = model.store.language
     text = pl.col("phrase", "sentence", "pattern").str.replace_all(r"[\s\p{Cc}]+", " ")
-    rows = (
-        rows.with_columns(**{name: pl.lit("") for name in {"sentence", "pattern"} - {*rows.columns}})
-        .with_columns(text.str.strip_chars().replace("", None), key=language.normalise(rows["phrase"]))
-    )
+    rows = rows.with_columns(
+        **{name: pl.lit("") for name in {"sentence", "pattern"} - {*rows.columns}}
+    ).with_columns(text.str.strip_chars().replace("", None), key=language.normalise(rows["phrase"]))
     if wordless := (rows["key"] == "").sum():
         log.warning(f"skipped {wordless:,} row(s) with no words in the phrase")
     items = (
@@ -75,28 +91,24 @@ def describe_sample(model: Model, rows: pl.DataFrame) -> pl.DataFrame:
     if items.is_empty():
         raise DataError("the list has no phrase with words in it; write one on each line")
     items = _add_sentences(model, items)
-    patterns, forms = _read_uses(model, items)
-    contexts = [
-        [cut_around(sentence, forms.get(key, [])) for sentence in sentences]
-        for key, sentences in items.select("key", "sentence").iter_rows()
-    ]
     parts = find_parts(items["phrase"], language, model.store.space.table).phrases
     return items.drop("sentence").with_columns(
-        pl.coalesce("pattern", pl.col("key").replace_strict(patterns, default=None)),
+        pl.coalesce("pattern", _patterns(model, items)),
         parts["modifier"],
         parts["head"],
-        contexts=pl.Series(contexts, dtype=pl.List(pl.List(pl.String))),
+        cut_around(model, items["phrase"], items["sentence"]),
     )
 
 
-def cut_around(sentence: str, forms: list[str]) -> list[str]:
-    """The text before the first of the forms, that form, and the text after it."""
-    longest_first = sorted(forms, key=len, reverse=True)
-    spellings = "|".join(r"\W*".join(map(re.escape, re.split(r"[\s-]+", f))) for f in longest_first)
-    found = re.search(rf"(?<!\w)(?:{spellings})(?!\w)", sentence, re.IGNORECASE) if forms else None
-    if not found:
-        return [sentence, "", ""]
-    return [sentence[: found.start()], found[0], sentence[found.end() :]]
+def cut_around(model: Model, phrases: pl.Series, sentences: pl.Series) -> pl.Series:
+    """Each phrase's sentences, each as the text before the phrase, the phrase, and the rest."""
+    rows = pl.DataFrame({"phrase": phrases, "sentence": sentences}).with_row_index("row")
+    uses = rows.explode("sentence").drop_nulls()
+    spans = model.scan_sentences(uses["phrase"], uses["sentence"]).select("start", "end")
+    text, start, end = pl.col("sentence").str, pl.col("start"), pl.col("end")
+    pieces = pl.concat_list(text.head(start), text.slice(start, end - start), text.slice(end))
+    cut = uses.hstack(spans.fill_null(0)).group_by("row").agg(contexts=pieces)
+    return rows.join(cut, on="row", how="left", maintain_order="left")["contexts"].fill_null([])
 
 
 def _add_sentences(model: Model, items: pl.DataFrame) -> pl.DataFrame:
@@ -112,8 +124,8 @@ def _add_sentences(model: Model, items: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _read_uses(model: Model, items: pl.DataFrame) -> tuple[dict[str, str], dict[str, list[str]]]:
-    """Each key's pattern and the forms in which it stands, from the sample read as a corpus."""
+def _patterns(model: Model, items: pl.DataFrame) -> pl.Series:
+    """As `candidates` finds them when it reads the phrases and their sentences."""
     language = model.store.language
     texts = pl.concat([items["phrase"], items["sentence"].explode().drop_nulls().alias("phrase")])
     with tempfile.TemporaryDirectory(prefix="sumparts-") as folder:
@@ -121,6 +133,4 @@ def _read_uses(model: Model, items: pl.DataFrame) -> tuple[dict[str, str], dict[
         path.write_text("\n\n".join(texts), encoding="utf-8")
         with temporary_corpus(path, language, 1, None) as corpus:
             mined = mine_candidates(corpus, language, corpus.word_counts(), 1)
-            uses = find_uses(corpus, items["key"], ConcordanceSettings())
-    forms = uses.group_by("key").agg(pl.col("match").unique())
-    return dict(mined.select("key", "pattern").iter_rows()), dict(forms.iter_rows())
+    return mined["pattern"].gather(nullable(find_keys(items["key"], mined["key"])))

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from sumparts.cli import options
+from sumparts.errors import import_extra
 
 
 def agreement(
@@ -62,6 +63,8 @@ def serve(
 
     Example: sumparts serve --model my-model --project labels.sqlite
     """
+    for module in ("fastapi", "fastapi_offline", "uvicorn"):
+        import_extra(module, "web", "serve")
     from sumparts.web.server import serve
 
     serve(model, project, host, port, allow_host or ())

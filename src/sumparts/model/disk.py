@@ -78,7 +78,10 @@ class Atlas:
         return Disk(
             "model" if pairs is None else "neighbourhood",
             pairs,
-            [Point(*row, *at) for row, at in zip(shown["text", "role"].rows(), places, strict=True)],
+            [
+                Point(*row, *at)
+                for row, at in zip(shown["text", "role"].rows(), places, strict=True)
+            ],
             [(low, high) for low, high in ends.tolist() if high >= 0],
         )
 

@@ -50,7 +50,9 @@ class Access:
             return 403, "this server does not answer to that name; start it with --allow-host NAME"
         foreign = origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}")
         # A link from elsewhere may open the page, which holds no data until it asks for some.
-        embedded = path.startswith("/api") and headers.get("sec-fetch-site", "none").endswith("site")
+        embedded = path.startswith("/api") and headers.get("sec-fetch-site", "none").endswith(
+            "site"
+        )
         if foreign or embedded:
             return 403, "other sites may not call this server; open its own address"
         size = headers.get("content-length", "")

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
 from sumparts.formats.phrases import read_phrases
+from sumparts.formats.records import with_input_columns
 from sumparts.model.disk import Disk
 from sumparts.records import Explanation, Method, Score
 from sumparts.web.access import MODERATOR_ONLY
@@ -53,7 +54,9 @@ class Use:
 
 
 @router.get("/score")
-async def score(bench: Bench, phrase: Phrase, method: Method = "default", lang: Lang = None) -> Score:
+async def score(
+    bench: Bench, phrase: Phrase, method: Method = "default", lang: Lang = None
+) -> Score:
     """Score one phrase from 0 (idiomatic) to 1 (literal)."""
     return await bench.batcher(bench.language(lang, phrase), method).score(phrase)
 
@@ -83,7 +86,9 @@ def score_file(
     model = bench.model(lang, " ".join(phrases.head(_SAMPLE_PHRASES)))
     scores = model.score_many(phrases, method, sentences=table.column("sentence"))
     stem = upload.name.rsplit(".", 1)[0]
-    response = download(with_input_columns(scores, table.cells.get_columns()[1:]), f"{stem}-scores", form)
+    response = download(
+        with_input_columns(scores, table.cells.get_columns()[1:]), f"{stem}-scores", form
+    )
     response.headers["Sumparts-Notes"] = json.dumps(notes)
     return response
 

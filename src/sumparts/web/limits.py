@@ -15,7 +15,9 @@ LONGEST_TEXT = 500_000
 TOO_LARGE = f"a request may hold {MOST_BYTES // 10**6} MB; use the command line for larger input"
 
 Phrase = Annotated[str, StringConstraints(max_length=LONGEST_PHRASE)]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_NAME)]
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_NAME)
+]
 Lang = Annotated[
     str | None, Field(max_length=16, description="Default: by the script of the text.")
 ]

@@ -113,12 +113,12 @@ def list_projects(bench: Bench) -> list[Summary]:
 
 @router.post("", status_code=201)
 def create_from_model(bench: Bench, plan: SampledPlan) -> Outcome:
-    """Start a project on a random sample of the model's discovered phrases."""
+    """Start a project on a random sample of the model's frequent phrases."""
     check_new_name(bench.database, plan.name)
-    candidates = bench.review(plan.lang).table.filter(kind="phrases")
+    model = bench.model(plan.lang)
     with collected_notes() as notes:
-        rows = samples.draw_sample(candidates, plan.size, plan.min_count, plan.seed)
-        return _create(bench, bench.model(plan.lang), plan, rows, notes)
+        rows = samples.draw_sample(model, plan.size, plan.min_count, plan.seed)
+        return _create(bench, model, plan, rows, notes)
 
 
 @router.post("/file", status_code=201, openapi_extra=FILE_BODY)
@@ -238,7 +238,9 @@ def export(
     return download(tables[table](project), f"{project.name}-{table}", form)
 
 
-def _create(bench: Bench, model: Model, plan: Plan, rows: pl.DataFrame, notes: list[str]) -> Outcome:
+def _create(
+    bench: Bench, model: Model, plan: Plan, rows: pl.DataFrame, notes: list[str]
+) -> Outcome:
     sample = samples.describe_sample(model, rows)
     project = create_project(
         bench.database,

@@ -76,7 +76,9 @@ class File:
 
 async def _upload(
     request: Request,
-    file: Annotated[str, Query(max_length=255, description="Its suffix tells the format.")] = "list",
+    file: Annotated[
+        str, Query(max_length=255, description="Its suffix tells the format.")
+    ] = "list",
     encoding: Annotated[str | None, Query(max_length=40, pattern=r"^[\w-]+$")] = None,
 ) -> File:
     return File(file, await request.body(), encoding)
@@ -93,7 +95,9 @@ def collected_notes() -> Iterator[list[str]]:
     class Collector(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
             if record.thread == thread:
-                notes.append(re.sub(r"^.*?sumparts-\w+.upload[.a-z]*[:,] ", "", record.getMessage()))
+                notes.append(
+                    re.sub(r"^.*?sumparts-\w+.upload[.a-z]*[:,] ", "", record.getMessage())
+                )
 
     thread, handler = threading.get_ident(), Collector(logging.WARNING)
     logging.getLogger("sumparts").addHandler(handler)
@@ -106,7 +110,9 @@ def collected_notes() -> Iterator[list[str]]:
 def download(records: pl.DataFrame, stem: str, form: Download) -> Response:
     # Excel reads a CSV file as UTF-8 only if it has a byte-order mark.
     content = render(records, form).encode("utf-8-sig" if form == "csv" else "utf-8")
-    return attachment(content, f"{stem}.{form}", "text/csv" if form == "csv" else "application/jsonl")
+    return attachment(
+        content, f"{stem}.{form}", "text/csv" if form == "csv" else "application/jsonl"
+    )
 
 
 def attachment(content: bytes, name: str, kind: str = "application/octet-stream") -> Response:

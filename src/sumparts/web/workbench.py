@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
+import polars as pl
 from fastapi import Depends, HTTPException, Request
 
 from sumparts.annotation.choosing import Pool
@@ -80,7 +81,8 @@ class Workbench:
         return made
 
 
-def language_of(text): return "en"
+def language_of(text: str) -> str:
+    return "ru" if pl.Series([text]).str.contains(r"\p{Cyrillic}")[0] else "en"
 
 
 async def _workbench(request: Request) -> Workbench:
