@@ -114,8 +114,8 @@ async def _caller(
         return None
     if given and expected and secrets.compare_digest(given.credentials.encode(), expected.encode()):
         return None
-    annotator = given and await run_in_threadpool(find_annotator, bench.database, given.credentials)
-    if annotator:
+    secret = given.credentials if given else ""
+    if annotator := await run_in_threadpool(find_annotator, bench.database, secret):
         return annotator
     message = "this link is no longer valid" if given else "this server needs a secret link"
     remedy = "ask the moderator for yours. The moderator's own is printed when the server starts"

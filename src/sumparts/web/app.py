@@ -16,7 +16,7 @@ from sumparts.web.access import Access, Caller, Guard
 from sumparts.web.limits import MOST_BYTES
 from sumparts.web.workbench import Bench, Workbench
 
-_DESCRIPTION = """How literal is a noun phrase? The [workbench's pages](/) use this API and no other.
+_DESCRIPTION = """How literal is a noun phrase? The [workbench](/) itself uses this API.
 
 An error is an object whose `detail` names the cause and the remedy."""
 
