@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from sumparts import __version__
-from sumparts.cli import building, concordance, embedding, rating, scoring, workflow
+from sumparts.cli import annotating, building, concordance, embedding, rating, scoring, workflow
 from sumparts.errors import SumpartsError, UsageError
 
 app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -25,6 +25,8 @@ for command in (
     building.candidates,
     building.hypernyms,
     embedding.embed,
+    annotating.agreement,
+    annotating.serve,
 ):
     app.command()(command)
 
