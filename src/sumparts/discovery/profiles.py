@@ -82,7 +82,7 @@ def _describe_uses(words: Words, found: Matches) -> pl.DataFrame:
         row=found.phrases,
         document=np.cumsum(tokens.opens_document)[sentence],
         form=span_texts(tokens, first, end).str.strip_chars(),
-        capitalised=capitals[ends - 1],
+        capitalised=capitals[np.where(tags[ends - 1] == Tag.NUM, starts, ends - 1)],
         opens_with_capital=capitals[starts],
         opens_sentence=words.opens_sentence[starts],
         before_noun=np.isin(rights[0][1], NOMINAL),
@@ -123,15 +123,19 @@ def _summarise(uses: pl.DataFrame) -> pl.DataFrame:
         plain_documents=pl.col("document").filter(plain).n_unique(),
         frames=pl.col("frame").n_unique(),
     )
-    spellings = nominal.group_by("row", "form").agg(pl.len(), plain=plain.any())
+    form = pl.col("form").str.replace_all(r"\s+", " ")
+    # A plain use inside a sentence shows best how a phrase is spelled.
+    weight = pl.when("opens_sentence").then(0).when(plain).then(10).otherwise(1)
+    lower = pl.col("form").str.to_lowercase()
     forms = (
-        spellings.sort("plain", "len", "form", descending=True)
+        nominal.group_by("row", form)
+        .agg(pl.len(), weight=weight.sum())
+        .sort("weight", "len", "form", descending=True)
         .group_by("row")
         .agg(
-            forms=pl.col("form")
-            .str.to_lowercase()
-            .str.replace_all(r"\s+", " ")
-            .unique(maintain_order=True)
+            forms=lower.unique(maintain_order=True),
+            spellings=pl.col("form").filter(pl.col("weight") > 0),
+            same_form=pl.col("len").filter(lower == lower.first()).sum() / pl.col("len").sum(),
         )
     )
     others = [

@@ -10,25 +10,30 @@ _FEW_DOCUMENTS = 3
 
 
 def kind_of_phrase() -> pl.Expr:
-    """From the columns of a profile, and `listed`. The first rule that fits decides."""
+    """From the columns of a profile, and `listed`. The first rule that fits decides.
+
+    A dictionary vouches for a phrase, so it takes more to set a listed one aside.
+    """
     listed, frequency = pl.col("listed"), pl.col("frequency")
     capitalised, spread = pl.col("capitalised"), pl.col("plain_documents")
-    plain_uses = frequency * (1 - capitalised)
+    plain_uses = (frequency * (1 - capitalised)).round()
+
+    def limit(if_listed: float, otherwise: float) -> pl.Expr:
+        return pl.when(listed).then(if_listed).otherwise(otherwise)
+
     # A few uses can be alike by chance.
-    telling = plain_uses.round() >= pl.when(listed).then(5).otherwise(3)
+    telling = plain_uses >= limit(5, 3)
     is_name = (
         (capitalised >= 0.9)
-        # A dictionary and a few plain uses vouch for "dark horse", though a publisher has the name.
+        # A few plain uses keep "dark horse", though a publisher has the name.
         | ((capitalised > 0.5) & ~(listed & (spread >= _FEW_DOCUMENTS)))
         | ((pl.col("opens_with_capital") > 0.5) & ~listed)
     )
-    goes_on = pl.max_horizontal("same_left", "same_right") >= pl.when(listed).then(0.75).otherwise(
-        0.55
-    )
+    attributive, hyphenated = pl.col("before_noun") >= 0.6, pl.col("hyphenated") >= 0.6
     is_fragment = (
-        (pl.col("as_noun_phrase") < pl.when(listed).then(0.5).otherwise(0.75))
-        | (telling & goes_on)
-        | (~listed & (pl.max_horizontal("before_noun", "hyphenated") >= 0.6))
+        (pl.col("as_noun_phrase") < limit(0.5, 0.75))
+        | (telling & (pl.max_horizontal("same_left", "same_right") >= limit(0.75, 0.55)))
+        | pl.when(listed).then(attributive & hyphenated).otherwise(attributive | hyphenated)
     )
     repeats = (pl.col("same_frame") > 0.5) | (pl.col("frames") < 0.4 * frequency)
     confined = (spread < _FEW_DOCUMENTS) | (pl.col("same_document") > 0.75)
@@ -36,11 +41,10 @@ def kind_of_phrase() -> pl.Expr:
         "names": is_name,
         "templates": telling & repeats,
         "fragments": is_fragment,
-        "local": telling & confined,
+        "local": (plain_uses >= limit(10, 3)) & confined,
     }
-    return pl.coalesce(
-        *(pl.when(fits).then(pl.lit(kind)) for kind, fits in rules.items()), pl.lit("phrases")
-    )
+    kinds = (pl.when(fits).then(pl.lit(kind)) for kind, fits in rules.items())
+    return pl.coalesce(*kinds, pl.lit("phrases"))
 
 
 def shrunk_scores(evidence: pl.Expr) -> list[pl.Expr]:

@@ -23,6 +23,7 @@ _FIELDS = [
     *("forms", "examples"),
 ]
 _UNLISTED_MIN_COUNT = 3
+_TELLING_USES = 5
 _NAME_SHARE = 0.7
 
 
@@ -42,7 +43,7 @@ class Survey:
             profiles, table = None, _from_stored_counts(phrases, store.language)
         else:
             profiles = profile_phrases(corpus, store.language, phrases)
-            table = phrases.join(profiles.table, on="key").with_columns(
+            table = _as_written(phrases.join(profiles.table, on="key")).with_columns(
                 *shrunk_scores(pl.col("plain_documents")), kind=kind_of_phrase()
             )
         return cls(table.sort("score", "key"), corpus, profiles)
@@ -82,6 +83,24 @@ def check_selection(top: int | None, kind: Kind, min_count: int | None, examples
     check_range("examples", examples, 0, MOST_EXAMPLES)
     if kind not in get_args(Kind):
         raise UsageError(f"--kind {kind} is unknown; use one of {', '.join(get_args(Kind))}")
+
+
+def _as_written(table: pl.DataFrame) -> pl.DataFrame:
+    """Give each phrase the capitals and hyphens that it most often has inside a sentence, and
+    the very form if it has only one: "nuts and bolts" for a dictionary's "nut and bolt".
+    """
+
+    def letters(name: str) -> pl.Expr:
+        return pl.col(name).str.to_lowercase().str.replace_all(r"[\s-]+", " ")
+
+    frozen = (pl.col("same_form") >= 0.9) & (pl.col("frequency") >= _TELLING_USES)
+    written = (
+        table.select("key", "phrase", "spellings", frozen=frozen)
+        .explode("spellings")
+        .filter(pl.col("frozen") | (letters("spellings") == letters("phrase")))
+        .unique("key", keep="first")
+    )
+    return table.update(written.select("key", phrase="spellings"), on="key")
 
 
 def _from_stored_counts(phrases: pl.DataFrame, language: Language) -> pl.DataFrame:

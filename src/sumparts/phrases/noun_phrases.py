@@ -43,7 +43,8 @@ def are_noun_phrases(words: Words, found: Matches, heads: Integers, language: La
         rows = np.flatnonzero(lengths == len(shape.slots))
         fits = [slot[words.positions[starts[rows] + n]] for n, slot in enumerate(shape.slots)]
         accepted[rows] |= np.all(fits, axis=0)
-    return accepted
+    abbreviated = words.tokens.where(pl.col("form").str.ends_with("."))  # "et al."
+    return accepted & ~abbreviated[words.positions[found.ends - 1]]
 
 
 def cite_noun_phrases(phrases: pl.Series, language: Language) -> Flags:
@@ -73,6 +74,13 @@ def in_quotes(words: Words, found: Matches) -> Flags:
     stop = words.tags[found.ends] == Tag.PUNCT
     quoted: Flags = marks[found.starts - 1] & (marks[found.ends] | (stop & marks[found.ends + 1]))
     return quoted
+
+
+def in_longer_name(words: Words, found: Matches, capitals: Flags) -> Flags:
+    """As "Ice Age" is in "the Little Ice Age". `capitals` are the telling ones."""
+    before = capitals[found.starts - 1] & ~words.opens_sentence[found.starts]
+    inside: Flags = capitals[found.ends - 1] & (before | capitals[found.ends])
+    return inside
 
 
 def has_capital(words: Words) -> Flags:

@@ -10,7 +10,7 @@ from sumparts.corpus.words import Words
 from sumparts.model.queries import Query, familiarity
 from sumparts.model.store import Store
 from sumparts.phrases.matching import Matches
-from sumparts.phrases.noun_phrases import in_quotes, telling_capitals
+from sumparts.phrases.noun_phrases import in_longer_name, in_quotes, telling_capitals
 from sumparts.scoring.logistic import probability, read_weights
 from sumparts.signals.catalogue import SKETCH
 from sumparts.signals.meaning import sketch_signs
@@ -30,15 +30,13 @@ def use_cues(
     store: Store, words: Words, found: Matches, query: Query, scores: Floats
 ) -> pl.DataFrame:
     """A row for each match. `query` and `scores` have one for each phrase."""
-    capitals, starts, ends = telling_capitals(words), found.starts, found.ends
-    capitalised, score = capitals[ends - 1], scores[found.phrases]
-    beside_a_capital = (capitals[starts - 1] & ~words.opens_sentence[starts]) | capitals[ends]
+    capitals, score = telling_capitals(words), scores[found.phrases]
     cues = {
         "score": score,
         "plainness": np.maximum(score - _PLAIN_SCORE, 0),
         "familiarity": query.stored.select(familiarity()).to_series().to_numpy()[found.phrases],
-        "capitalised": capitalised,
-        "in_longer_name": capitalised & beside_a_capital,
+        "capitalised": capitals[found.ends - 1],
+        "in_longer_name": in_longer_name(words, found, capitals),
         "quoted": in_quotes(words, found),
     }
     return pl.DataFrame(cues).hstack(_context_cues(store, words, found, query)).cast(pl.Float64)

@@ -10,16 +10,18 @@ import polars as pl
 from sumparts.arrays import Flags, Integers
 from sumparts.corpus.words import Words
 from sumparts.languages import Language
-from sumparts.model.methods import score_query
-from sumparts.model.queries import Query, look_up
+from sumparts.model.methods import evidence_scores, score_query
+from sumparts.model.queries import Query, all_signals, look_up
 from sumparts.model.store import Store
 from sumparts.phrases.matching import Matches, PhraseMatcher, possible_rows, without_overlaps
 from sumparts.phrases.noun_phrases import (
     are_noun_phrases,
     has_capital,
     head_places,
+    in_longer_name,
     may_open,
     read_words,
+    telling_capitals,
 )
 from sumparts.scanning.cues import literal_here, use_cues
 from sumparts.scanning.settings import ScanSettings
@@ -31,8 +33,8 @@ FOUND = {
     "score": pl.Float64,
     "literal_here": pl.Float64,
 }
-# A phrase that is capitalised this often is a name wherever it is capitalised: "White House".
-_NAME_SHARE = 0.8
+# Shares of capitalised uses: "White House" is a name even in a heading, "Prime Minister" elsewhere.
+_ALWAYS_A_NAME, _MOSTLY_A_NAME = 0.9, 0.7
 _IDENTIFIER = re.compile(r"_|\w[./\\@=]\w|^\W?(?:--|[./#$@])\w")
 _LONGEST_IDENTIFIER = 60
 
@@ -79,18 +81,19 @@ class Finder:
         found = PhraseMatcher(phrases["key"]).find(words)
         heads = head_places(phrases["phrase"], language)
         found = found[are_noun_phrases(words, found, heads, language)]
+        phrases, found = _in_use(phrases, found)
+        is_allowed = pl.col("key").is_in(self.allowed["key"].implode())
+        if self.wanted is None and len(found):
+            query = look_up(self.store, phrases["phrase"])
+            allowed = phrases.select(is_allowed).to_series().to_numpy()
+            reported = self._score_low(query)[found.phrases] & ~_are_names(words, found, query)
+            phrases, found = _in_use(phrases, found[reported | allowed[found.phrases]])
         if not len(found):
             return nothing
-        used, rows = np.unique(found.phrases, return_inverse=True)
-        phrases, found = phrases[used], Matches(found.starts, found.ends, rows)
 
         query = look_up(self.store, phrases["phrase"])
         scores = score_query(self.store, query, "default")["score"].to_numpy()
-        allowed = phrases["key"].is_in(self.allowed["key"].implode()).to_numpy()[found.phrases]
-        if self.wanted is None:
-            reported = (scores[found.phrases] <= self.settings.threshold) | allowed
-            reported &= ~_are_names(words, found, query)
-            found, allowed = found[reported], allowed[reported]
+        allowed = phrases.select(is_allowed).to_series().to_numpy()[found.phrases]
         # An allowed "hot water bottle" silences the "hot water" in it.
         kept = without_overlaps(found, ~allowed, scores[found.phrases])
         found = found[kept[~allowed[kept]]]
@@ -103,6 +106,12 @@ class Finder:
         uses = pl.DataFrame(dict(zip(FOUND, columns, strict=True))).fill_nan(None)
         return uses.filter(pl.col("literal_here").fill_null(0) <= self.settings.max_literal)
 
+    def _score_low(self, query: Query) -> Flags:
+        """On their own evidence: "couch potato lifestyle" is not to hide the phrase inside it."""
+        scores = evidence_scores(self.store, query, all_signals(self.store, query), "default")
+        low = scores["score"].round(4) <= self.settings.threshold
+        return (low & query.parts.phrases["reason"].is_null()).fill_null(False).to_numpy()
+
     def _inventory(self, words: Words) -> pl.DataFrame:
         if (phrases := self.wanted) is None:
             known = self.store.phrases
@@ -111,9 +120,19 @@ class Finder:
         return pl.concat([phrases, self.allowed]).unique("key", keep="first", maintain_order=True)
 
 
+def _in_use(phrases: pl.DataFrame, found: Matches) -> tuple[pl.DataFrame, Matches]:
+    used, rows = np.unique(found.phrases, return_inverse=True)
+    return phrases[used], Matches(found.starts, found.ends, rows)
+
+
 def _are_names(words: Words, found: Matches, query: Query) -> Flags:
-    mostly = query.stored["capitalised"].fill_null(0).to_numpy() >= _NAME_SHARE
-    names: Flags = mostly[found.phrases] & has_capital(words)[found.ends - 1]
+    share = query.stored["capitalised"].fill_null(0).to_numpy()[found.phrases]
+    capitals, last = telling_capitals(words), found.ends - 1
+    names: Flags = (
+        (has_capital(words)[last] & (share >= _ALWAYS_A_NAME))
+        | (capitals[last] & (share >= _MOSTLY_A_NAME))
+        | in_longer_name(words, found, capitals)
+    )
     return names
 
 

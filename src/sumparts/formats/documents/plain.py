@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sumparts.formats.documents.prose import Edit, Prose, line_joint
 
 # A single line break, with the indent or the quote marks of the next line.
-_LINE_BREAK = re.compile(r"(?:\r\n|\n|\r)[ \t>]*+(?=\S)")
+_LINE_BREAK = re.compile(r"[\r\n](?:(?<=\r)\n)?[ \t>]*+(?=\S)")
 _LIST_ITEM = re.compile(r"(?:[-*+•#=]+|\w{1,2}[.)])\s")
 # A shorter line is a heading or an entry, and a longer one a paragraph that nobody wrapped.
 _WRAPPED_WIDTHS = range(45, 121)

@@ -42,6 +42,8 @@ def _plurals(nouns: pl.Series) -> pl.Series:
     listed = (
         irregular_singulars()
         .filter(pl.col("word") != pl.col("singular"))
+        # The table also maps slips such as "mens".
+        .filter(~pl.col("word").str.head(-1).is_in(pl.col("word").implode()))
         .group_by(noun="singular")
         .agg(pl.col("word").sort())
     )
