@@ -1,0 +1,1 @@
+"""Scores with no model: a Hugging Face encoder reads each phrase in its example sentences."""

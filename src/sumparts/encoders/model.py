@@ -1,0 +1,178 @@
+"""An encoder in the place of a model: the same `score` and `score_many`, from sentences alone."""
+
+import logging
+import math
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from sumparts.arrays import Floats
+from sumparts.encoders.readout import Formula, Geometry, Probe
+from sumparts.encoders.transformer import Transformer
+from sumparts.encoders.uses import Phrase, Use, locate, parse_phrases
+from sumparts.errors import UsageError
+from sumparts.indexing import intern
+from sumparts.languages import Language, get_language
+from sumparts.model.scoring import Scoring, rows_of
+from sumparts.progress import progress_bar
+from sumparts.records import Method
+from sumparts.vectors import cosine
+
+DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_REFERENCE = Path(__file__).with_name("reference.tsv")
+_METHODS = ("default", "unsupervised", "cosine")
+_NUMBERS = ("score", "low", "high", "head_score", "modifier_score")
+_SIGNALS = (
+    *("cosine", "cosine_modifier", "cosine_head"),
+    *("cohesion", "context", "context_modifier", "context_head"),
+)
+_USES_AT_ONCE = 2048
+_PLACES = 4
+
+log = logging.getLogger(__name__)
+
+
+class Encoder(Scoring):
+    def __init__(self, name: str, transformer: Transformer, language: Language) -> None:
+        self.name, self.transformer, self.language = name, transformer, language
+        self.probe = Probe.find(transformer.fingerprint)
+        # The formula's signals are best in the lower layers, where words are still themselves.
+        self._formula_layer = math.ceil(transformer.layers / 3)
+        transformer.drop_layers_after(self.probe.layer if self.probe else self._formula_layer)
+
+    def __repr__(self) -> str:
+        return f"sumparts.load_encoder({self.name!r}, lang={self.language.code!r})"
+
+    def score_many(
+        self,
+        phrases: Iterable[str | None],
+        method: Method = "default",
+        *,
+        sentences: Iterable[str | None] | None = None,
+    ) -> pl.DataFrame:
+        """As `Model.score_many`. A phrase that none of its sentences holds is read alone."""
+        typed, given = rows_of(phrases, sentences)
+        readout = self._readout(method)
+        _, owners = intern(self.language.normalise(typed))
+        parsed = parse_phrases(typed.gather(pl.Series(owners).arg_unique()), self.language)
+        valid = np.array([phrase.reason is None for phrase in parsed], bool)
+        rows = pl.DataFrame({"owner": owners, "sentence": given}).filter(valid[owners])
+        in_context = self._read_sentences(parsed, rows, readout)
+        alone = self._read_alone([phrase for phrase in parsed if not phrase.reason], readout)
+        alone = alone.with_columns(owner=pl.Series(np.flatnonzero(valid), dtype=pl.Int32))
+        read = alone.with_columns(uses=0).update(in_context, on="owner")
+        if method == "cosine":
+            read = read.drop("low", "high", strict=False).with_columns(
+                score="cosine", head_score="cosine_head", modifier_score="cosine_modifier"
+            )
+        else:
+            read = read.with_columns(pl.selectors.by_name(_NUMBERS, require_all=False).clip(0, 1))
+        return typed.to_frame("phrase").hstack(_records(parsed, read)[owners])
+
+    def score_uses(
+        self, phrases: Iterable[str | None], sentences: Iterable[str | None]
+    ) -> pl.DataFrame:
+        """For each phrase in its own sentence, unpooled and unclipped: `score`, `head_score`,
+        `modifier_score` and the signals; all null where the sentence lacks the phrase."""
+        typed, given = rows_of(phrases, sentences)
+        uses = self.find_uses(typed, typed.clear(len(typed)) if given is None else given)
+        return self._read(uses, self._readout("default"))
+
+    def find_uses(self, phrases: pl.Series, sentences: pl.Series) -> list[Use | None]:
+        parsed = parse_phrases(phrases, self.language)
+        unscorable = pl.Series([bool(phrase.reason) for phrase in parsed], dtype=pl.Boolean)
+        return list(locate(parsed, sentences.set(unscorable, None), self.language))
+
+    def _readout(self, method: Method) -> Probe | Formula:
+        if method not in _METHODS:
+            raise UsageError(f"--method {method} needs a model; use {', '.join(_METHODS)}")
+        return self.probe if self.probe and method != "unsupervised" else self._formula
+
+    @cached_property
+    def _formula(self) -> Formula:
+        english, rows = get_language("en"), pl.read_csv(_REFERENCE, separator="\t")
+        uses = locate(parse_phrases(rows["phrase"], english), rows["sentence"], english)
+        states = self.transformer.states(list(filter(None, uses)), self._formula_layer)
+        return Formula.measure(self._formula_layer, states)
+
+    def _read_sentences(
+        self, phrases: list[Phrase], rows: pl.DataFrame, readout: Probe | Formula
+    ) -> pl.DataFrame:
+        """For each `owner`, the mean over its distinct sentences."""
+        sentence = pl.col("sentence").cast(pl.String).str.strip_chars()
+        rows = rows.with_columns(sentence).filter(sentence != "").unique().sort("owner", "sentence")
+        uses = list(locate([phrases[n] for n in rows["owner"]], rows["sentence"], self.language))
+        if missed := uses.count(None):
+            owner, text = rows.row(uses.index(None))
+            log.warning(
+                f"skipped {missed:,} sentence(s) without their phrase, such as {text[:60]!r} for "
+                f"{phrases[owner].alone().text!r}"
+            )
+        read = self._read(uses, readout).with_columns(rows["owner"]).drop_nulls("context")
+        return read.group_by("owner").agg(pl.all().mean(), uses=pl.len().cast(pl.Int32))
+
+    def _read_alone(self, phrases: list[Phrase], readout: Probe | Formula) -> pl.DataFrame:
+        """Each phrase out of context, with Eq. 1 against its words read one by one."""
+        tables = []
+        for start in range(0, max(len(phrases), 1), _USES_AT_ONCE):
+            batch = phrases[start : start + _USES_AT_ONCE]
+            whole = self._geometry([phrase.alone() for phrase in batch], readout)
+            parts = pl.Series([part for phrase in batch for part in phrase.parts], dtype=pl.String)
+            words, places = intern(parts)
+            single = [Use(word, (0, len(word)), ((0, len(word)),)) for word in words]
+            vectors = self._geometry(single, readout).head[places]
+            head, modifier = vectors[0::2], vectors[1::2]
+            compared = {"": head + modifier, "_modifier": modifier, "_head": head}
+            cosines = {f"cosine{role}": cosine(whole.phrase, v) for role, v in compared.items()}
+            tables.append(_table(readout.scores(whole) | whole.signals() | cosines))
+        return pl.concat(tables)
+
+    def _read(self, uses: Sequence[Use | None], readout: Probe | Formula) -> pl.DataFrame:
+        found, tables = list(filter(None, uses)), []
+        with progress_bar("Encoding sentences", len(found), "sentences") as advance:
+            for start in range(0, max(len(found), 1), _USES_AT_ONCE):
+                geometry = self._geometry(found[start : start + _USES_AT_ONCE], readout)
+                tables.append(_table(readout.scores(geometry) | geometry.signals()))
+                advance(len(tables[-1]))
+        present = pl.lit(pl.Series([use is not None for use in uses], dtype=pl.Boolean))
+        rows = pl.select(pl.when(present).then(present.cum_sum() - 1)).to_series()
+        return pl.concat(tables).select(pl.all().gather(rows))
+
+    def _geometry(self, uses: Sequence[Use], readout: Probe | Formula) -> Geometry:
+        return Geometry.of(self.transformer.states(uses, readout.layer), readout.centre)
+
+
+def _table(columns: dict[str, Floats]) -> pl.DataFrame:
+    return pl.DataFrame(columns, nan_to_null=True).cast(pl.Float64)
+
+
+def _records(phrases: list[Phrase], read: pl.DataFrame) -> pl.DataFrame:
+    """The fields of `Score` after `phrase`, for each distinct phrase."""
+    described = pl.DataFrame(
+        [(*((None, None) if phrase.reason else phrase.parts), phrase.reason) for phrase in phrases],
+        schema=dict.fromkeys(["head", "modifier", "reason"], pl.String),
+        orient="row",
+    ).with_columns(owner=pl.int_range(pl.len(), dtype=pl.Int32))
+    numbers = pl.concat(
+        [pl.DataFrame(schema=dict.fromkeys(_NUMBERS, pl.Float64)), read], how="diagonal"
+    )
+    table = described.join(numbers, on="owner", how="left", maintain_order="left")
+    scored, uses = pl.col("score").is_not_null(), pl.col("uses").fill_null(0)
+    basis = pl.when(uses > 0).then(pl.lit("encoder+contexts")).otherwise(pl.lit("encoder"))
+    unread = pl.when(~scored).then(pl.lit("too long for the encoder"))
+    return table.with_columns(pl.col(*_NUMBERS, *_SIGNALS).round(_PLACES)).select(
+        *("score", "low", "high", "head", "head_score", "modifier", "modifier_score"),
+        basis=pl.when(scored).then(basis),
+        reason=pl.coalesce("reason", unread),
+        triple=pl.lit(None, pl.List(pl.String)),
+        signals=pl.struct(*_SIGNALS, uses.cast(pl.Float64)),
+    )
+
+
+def load_encoder(name: str = "default", *, lang: str = "en", device: str | None = None) -> Encoder:
+    """A Hugging Face encoder by its name or folder, on a GPU if there is one."""
+    language, name = get_language(lang), DEFAULT_ENCODER if name == "default" else str(name)
+    return Encoder(name, Transformer(name, device), language)
