@@ -7,6 +7,7 @@ from sumparts.errors import DataError, SumpartsError, UsageError
 
 if TYPE_CHECKING:
     from sumparts.discovery.direct import reading
+    from sumparts.encoders.model import load_encoder
     from sumparts.evaluation.report import evaluate
     from sumparts.model.building import build
     from sumparts.model.model import Model, load
@@ -22,6 +23,7 @@ __all__ = [
     "evaluate",
     "fit",
     "load",
+    "load_encoder",
     "reading",
 ]
 
@@ -29,6 +31,7 @@ __all__ = [
 _HOMES = {
     "Model": "model.model",
     "load": "model.model",
+    "load_encoder": "encoders.model",
     "build": "model.building",
     "reading": "discovery.direct",
     "fit": "model.training",

@@ -31,14 +31,15 @@ def candidates(
     corpus: Sources,
     *,
     lang: str = "en",
+    spacy: str | None = None,
     min_count: int = 5,
     threads: int | None = None,
     encoding: str | None = None,
 ) -> pl.DataFrame:
-    """Noun-noun and adjective-noun phrases with their counts and association measures."""
+    """Noun phrases with their counts and association measures."""
     check_range("min-count", min_count, 1)
     language = get_language(lang)
-    with temporary_corpus(corpus, language, thread_count(threads), encoding) as shards:
+    with temporary_corpus(corpus, language, thread_count(threads), encoding, spacy) as shards:
         return mine_candidates(shards, language, shards.word_counts(), min_count).drop("key")
 
 
@@ -64,6 +65,7 @@ def hearst_pairs(
     corpus: Sources,
     *,
     lang: str = "en",
+    spacy: str | None = None,
     min_count: int = PairSettings.min_count,
     threads: int | None = None,
     encoding: str | None = None,
@@ -71,7 +73,7 @@ def hearst_pairs(
     """`hyponym`, `hypernym`, `count` and `weight` from Hearst patterns, the best first."""
     check_range("min-count", min_count, 1)
     language = get_language(lang)
-    with temporary_corpus(corpus, language, thread_count(threads), encoding) as shards:
+    with temporary_corpus(corpus, language, thread_count(threads), encoding, spacy) as shards:
         ranked = rank_pairs(count_pairs(shards, language), language)
     return ranked.filter(pl.col("count") >= min_count).select(
         pl.col("hyponym_text").alias("hyponym"),
@@ -101,6 +103,7 @@ def embed_corpus(
     settings: Word2VecSettings,
     *,
     lang: str = "en",
+    spacy: str | None = None,
     pretokenized: bool = False,
     threads: int | None = None,
     seed: int = 0,
@@ -109,7 +112,7 @@ def embed_corpus(
     """Vectors of words, by key, and of mined phrases; or of the tokens of `pretokenized` text."""
     check_range("seed", seed, 0)
     language, threads = None if pretokenized else get_language(lang), thread_count(threads)
-    with temporary_corpus(corpus, language, threads, encoding) as shards:
+    with temporary_corpus(corpus, language, threads, encoding, spacy) as shards:
         words = shards.word_counts()
         phrases = pl.DataFrame(schema={"key": pl.String, "phrase": pl.String})
         if language:

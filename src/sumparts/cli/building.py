@@ -15,6 +15,7 @@ def build(
     corpus: options.CorpusArgument,
     output: options.ModelOutput,
     lang: options.Lang = "en",
+    spacy: options.Spacy = None,
     phrases: Annotated[str | None, Option(help="Phrases to add to the mined ones.")] = None,
     pairs: Annotated[
         list[str] | None,
@@ -82,7 +83,7 @@ def build(
     sumparts.build(
         corpus, output, lang=lang, phrases=phrases, pairs=pairs, vectors=vectors,
         dictionaries=dictionary, idioms=idioms, settings=settings, threads=threads, seed=seed,
-        encoding=encoding,
+        encoding=encoding, spacy=spacy,
     )  # fmt: skip
 
 
@@ -90,12 +91,13 @@ def candidates(
     corpus: options.CorpusArgument,
     min_count: Annotated[int, Option(help=_FLOOR_HELP)] = 5,
     lang: options.Lang = "en",
+    spacy: options.Spacy = None,
     threads: options.Threads = None,
     form: options.FormatOption = None,
     output: options.Output = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """List the noun-noun and adjective-noun phrases of a corpus.
+    """List the noun phrases of a corpus: a noun with an adjective or another noun.
 
     Example: sumparts candidates corpus/ --min-count 20 -o phrases.tsv
     """
@@ -105,7 +107,7 @@ def candidates(
     options.protect_inputs(output, corpus)
     form = choose_format(form, output)
     found = stages.candidates(
-        corpus, lang=lang, min_count=min_count, threads=threads, encoding=encoding
+        corpus, lang=lang, spacy=spacy, min_count=min_count, threads=threads, encoding=encoding
     )
     write_records(found, form, output)
 
@@ -114,6 +116,7 @@ def hypernyms(
     corpus: options.CorpusArgument,
     min_count: Annotated[int, Option(help=_FLOOR_HELP)] = config.PairSettings.min_count,
     lang: options.Lang = "en",
+    spacy: options.Spacy = None,
     threads: options.Threads = None,
     form: options.FormatOption = None,
     output: options.Output = None,
@@ -129,6 +132,6 @@ def hypernyms(
     options.protect_inputs(output, corpus)
     form = choose_format(form, output)
     pairs = stages.hearst_pairs(
-        corpus, lang=lang, min_count=min_count, threads=threads, encoding=encoding
+        corpus, lang=lang, spacy=spacy, min_count=min_count, threads=threads, encoding=encoding
     )
     write_records(pairs, form, output)

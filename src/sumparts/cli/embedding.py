@@ -40,6 +40,7 @@ def embed(
     ] = False,
     preset: Annotated[config.Preset, Option(help="paper takes the papers' settings.")] = "default",
     lang: options.Lang = "en",
+    spacy: options.Spacy = None,
     threads: options.Threads = None,
     seed: options.Seed = 0,
     encoding: options.Encoding = None,
@@ -70,6 +71,6 @@ def embed(
         chosen = (config.PAPER_VECTORS if preset == "paper" else config.VECTORS)[kind]
         vectors = stages.embed_corpus(
             inputs, config.override(chosen, **given), lang=lang, pretokenized=pretokenized,
-            threads=threads, seed=seed, encoding=encoding,
+            spacy=spacy, threads=threads, seed=seed, encoding=encoding,
         )  # fmt: skip
     write_vectors(vectors, output)

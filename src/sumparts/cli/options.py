@@ -34,6 +34,13 @@ VectorsOption = Annotated[
 ]
 MethodOption = Annotated[Method, Option(help="default, unsupervised, or a measure of the papers.")]
 Lang = Annotated[str, Option(help="Language code.")]
+Spacy = Annotated[
+    str | None, Option(metavar="NAME", help="A spaCy pipeline that tags raw text, in any language.")
+]
+Encoder = Annotated[
+    str | None,
+    Option(metavar="NAME", help="A Hugging Face encoder or its folder; default is multilingual."),
+]
 Threads = Annotated[int | None, Option(help="Default: every core.")]
 Seed = Annotated[int, Option(help="The same seed on one thread gives the same result.")]
 Encoding = Annotated[

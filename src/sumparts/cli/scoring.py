@@ -35,6 +35,7 @@ def score(
     ] = None,
     lang: options.Lang = "en",
     model: options.ModelOption = None,
+    encoder: options.Encoder = None,
     method: options.MethodOption = "default",
     form: options.FormatOption = None,
     output: options.Output = None,
@@ -49,12 +50,14 @@ def score(
 
     if bool(phrases) == bool(file):
         raise UsageError("give either phrases or a file with -i")
-    options.protect_inputs(output, [file, model])
-    scorer, form = sumparts.load(model or lang), choose_format(form, output)
-    if file is None:
+    if encoder and model:
+        raise UsageError("--encoder scores without a model; leave out --model")
+    options.protect_inputs(output, [file, model, encoder])
+    form, table = choose_format(form, output), read_phrases(file, encoding) if file else None
+    scorer = sumparts.load_encoder(encoder, lang=lang) if encoder else sumparts.load(model or lang)
+    if table is None:
         scores, extra = scorer.score_many(phrases or [], method), []
     else:
-        table = read_phrases(file, encoding)
         scores = scorer.score_many(
             table.cells["phrase"], method, sentences=table.column("sentence")
         )

@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.corpus.parsing import Parser
-from sumparts.errors import DataError
+from sumparts.errors import DataError, UsageError
 from sumparts.execution import ordered_map
 from sumparts.formats.corpus import Block, corpus_files, read_blocks
 from sumparts.formats.streams import STANDARD_INPUT, Sources, source_list, source_name
@@ -121,6 +121,8 @@ def write_corpus(
         return len(tokens.ids), len(tokens.sentence_starts), int(tokens.opens_document.sum())
 
     files = corpus_files(sources)
+    if spacy and not language:
+        raise UsageError("--spacy does not go with --pretokenized; leave one out")
     parser = Parser(spacy, language.code) if spacy and language else None
     size = None if STANDARD_INPUT in files else sum(Path(file).stat().st_size for file in files)
     folder.mkdir(parents=True, exist_ok=True)

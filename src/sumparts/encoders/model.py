@@ -16,7 +16,7 @@ from sumparts.encoders.uses import Phrase, Use, locate, parse_phrases
 from sumparts.errors import UsageError
 from sumparts.indexing import intern
 from sumparts.languages import Language, get_language
-from sumparts.model.scoring import Scoring, rows_of
+from sumparts.model.scoring import Scoring, paired, rows_of
 from sumparts.progress import progress_bar
 from sumparts.records import Method
 from sumparts.vectors import cosine
@@ -77,14 +77,11 @@ class Encoder(Scoring):
     ) -> pl.DataFrame:
         """For each phrase in its own sentence, unpooled and unclipped: `score`, `head_score`,
         `modifier_score` and the signals; all null where the sentence lacks the phrase."""
-        typed, given = rows_of(phrases, sentences)
-        uses = self.find_uses(typed, typed.clear(len(typed)) if given is None else given)
-        return self._read(uses, self._readout("default"))
-
-    def find_uses(self, phrases: pl.Series, sentences: pl.Series) -> list[Use | None]:
-        parsed = parse_phrases(phrases, self.language)
+        typed, given = paired(phrases, sentences)
+        parsed = parse_phrases(typed, self.language)
         unscorable = pl.Series([bool(phrase.reason) for phrase in parsed], dtype=pl.Boolean)
-        return list(locate(parsed, sentences.set(unscorable, None), self.language))
+        uses = list(locate(parsed, given.set(unscorable, None), self.language))
+        return self._read(uses, self._readout("default"))
 
     def _readout(self, method: Method) -> Probe | Formula:
         if method not in _METHODS:

@@ -1,6 +1,7 @@
 """`build`: check the inputs, run the pipeline, and put the model in place."""
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -28,6 +29,7 @@ def build(
     target: Source,
     *,
     lang: str = "en",
+    spacy: str | None = None,
     phrases: Source | None = None,
     pairs: Sources = (),
     vectors: Source | None = None,
@@ -43,7 +45,7 @@ def build(
 
     `phrases`, `pairs`, `dictionaries` and `idioms` name further input files, and `vectors` one
     that takes the place of training. `settings` may be the name of a preset. `word_vectors` are
-    set beside the trained ones in a standalone model.
+    set beside the trained ones in a standalone model. `spacy` names a pipeline to tag raw text.
     """
     language, threads = get_language(lang), thread_count(threads)
     settings = preset_settings(settings) if isinstance(settings, str) else settings
@@ -60,12 +62,14 @@ def build(
     listed_pairs.append(hypernym_pairs(lexicon.senses))
     own_vectors = read_vectors(vectors, encoding) if vectors else None
 
-    base = None if settings.standalone else Store(BUNDLED / lang)
+    if not (BUNDLED / language.code).is_dir():
+        settings = replace(settings, standalone=True)
+    base = None if settings.standalone else Store(BUNDLED / language.code)
     if word_vectors and base:
         raise UsageError("word_vectors need a standalone model; set standalone in the settings")
 
     with new_model(Path(target)) as folder:
-        run = Pipeline(folder, language, settings, lexicon, base, threads, seed)
+        run = Pipeline(folder, language, settings, lexicon, base, threads, seed, spacy)
         manifest = run.run(files, encoding, given, listed_pairs, word_vectors, own_vectors)
         inputs = [*files, *dictionaries, *idioms, *pairs, *filter(None, [phrases, vectors])]
         folder.write_manifest({**manifest, "inputs": [_fingerprint(file) for file in inputs]})

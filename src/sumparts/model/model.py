@@ -13,8 +13,9 @@ from sumparts.errors import DataError, UsageError
 from sumparts.execution import ordered_map, thread_count
 from sumparts.model.methods import score_query
 from sumparts.model.queries import look_up
+from sumparts.model.scoring import Scoring, paired, rows_of, strings
 from sumparts.model.store import BUNDLED, Store
-from sumparts.records import Explanation, ExportFormat, Kind, Markup, Method, Score
+from sumparts.records import Explanation, ExportFormat, Kind, Markup, Method
 from sumparts.scanning.settings import ScanSettings
 
 if TYPE_CHECKING:
@@ -23,21 +24,13 @@ if TYPE_CHECKING:
 _BATCH = 50_000
 
 
-class Model:
+class Model(Scoring):
     def __init__(self, store: Store) -> None:
         self.store = store
         self._survey: Survey | None = None
 
     def __repr__(self) -> str:
         return f"sumparts.load({str(self.store.folder.path)!r})"
-
-    def score(
-        self, phrase: str, method: Method = "default", *, sentences: Iterable[str] = ()
-    ) -> Score:
-        """Score one phrase. `sentences` that use it are added to the model's own evidence."""
-        given = [sentences] if isinstance(sentences, str) else list(sentences)
-        scores = self.score_many([phrase] * (len(given) or 1), method, sentences=given or None)
-        return Score(**scores.row(0, named=True))
 
     def score_many(
         self,
@@ -50,10 +43,7 @@ class Model:
 
         `sentences` gives one for each row; all those of a phrase are pooled as evidence for it.
         """
-        typed = _strings(phrases, "phrases")
-        given = None if sentences is None else _strings(sentences, "sentences")
-        if given is not None and len(given) != len(typed):
-            raise UsageError(f"{len(typed)} phrases but {len(given)} sentences; give one for each")
+        typed, given = rows_of(phrases, sentences)
 
         def score_batch(batch: pl.Series) -> pl.DataFrame:
             scores = score_query(self.store, look_up(self.store, batch), method, given)
@@ -96,7 +86,7 @@ class Model:
                 "or search the text itself with --corpus"
             )
         corpus = replace(self.store.corpus, threads=thread_count(threads))
-        typed = _strings([phrases] if isinstance(phrases, str) else phrases, "phrases")
+        typed = strings([phrases] if isinstance(phrases, str) else phrases, "phrases")
         return concordance(corpus, self.store.language, typed, settings)
 
     def scan(
@@ -128,9 +118,7 @@ class Model:
         """A row for each phrase and its sentence: where it stands, and how literal it is there."""
         from sumparts.scanning.sentences import scan_sentences
 
-        typed, given = _strings(phrases, "phrases"), _strings(sentences, "sentences")
-        if len(given) != len(typed):
-            raise UsageError(f"{len(typed)} phrases but {len(given)} sentences; give one for each")
+        typed, given = paired(phrases, sentences)
         return scan_sentences(self.store, typed, given)
 
     def survey(self, threads: int | None = None) -> "Survey":
@@ -181,23 +169,14 @@ class Model:
         return export(self, to, Path(path), Selection(threshold, top, decisions), threads)
 
 
-def _strings(values: Iterable[str | None], name: str) -> pl.Series:
-    if isinstance(values, str):
-        raise UsageError(f"{name} must be a list of strings; for one phrase, call score")
-    items = values if isinstance(values, pl.Series | list) else list(values)
-    try:
-        return pl.Series(name, items, dtype=pl.String)
-    except (TypeError, UnicodeError) as error:
-        raise UsageError(
-            f"{name} must be valid text; one is of another type or encoding"
-        ) from error
-
-
 def load(model: str | os.PathLike[str] = "en") -> Model:
     """A bundled model by its language code, or a model folder by its path."""
     if isinstance(model, str) and model.isalpha() and len(model) <= 3:
         if (BUNDLED / model).is_dir():
             return Model(Store(BUNDLED / model))
         if not Path(model).exists():
-            raise UsageError(f"no model for --lang {model}; use en, or a folder with --model")
+            raise UsageError(
+                f"no bundled model for --lang {model}; build one and name it with --model, or "
+                "score from example sentences with --encoder default"
+            )
     return Model(Store(Path(model)))

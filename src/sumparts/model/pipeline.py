@@ -17,6 +17,7 @@ from sumparts.formats.pairs import NO_PAIRS
 from sumparts.formats.streams import Source
 from sumparts.hypernyms.hearst import count_pairs
 from sumparts.languages import Language
+from sumparts.languages.universal import Universal
 from sumparts.lexicon import Lexicon
 from sumparts.model import evidence
 from sumparts.model.folder import Folder
@@ -34,6 +35,9 @@ from sumparts.signals.register import register_signals
 from sumparts.signals.space import WordSpace
 from sumparts.vectors import Vectors
 
+# The formula is centred on the phrases of the dictionaries, if there are this many.
+_FEWEST_DEFINED = 100
+
 log = logging.getLogger(__name__)
 
 
@@ -47,6 +51,7 @@ class Pipeline:
     """The model whose words, evidence and scorer this one adds to."""
     threads: int
     seed: int
+    spacy: str | None = None
     seconds: dict[str, float] = field(default_factory=dict)
 
     @property
@@ -71,10 +76,7 @@ class Pipeline:
     ) -> dict[str, Any]:
         """Fill the folder, and return the fields of its manifest."""
         with self.stage("intake"):
-            shards = self.folder.path / "corpus"
-            corpus = write_corpus(
-                files, shards, self.language, threads=self.threads, encoding=encoding
-            )
+            corpus = self._read_corpus(files, encoding)
         with self.stage("phrases"):
             counts = corpus.word_counts()
             joined, others = self._find_phrases(corpus, counts, given)
@@ -117,8 +119,7 @@ class Pipeline:
         """Like `run`, but only what the base's scorer needs: nothing is trained, and the papers'
         signals stay null."""
         assert self.base
-        shards = self.folder.path / "corpus"
-        corpus = write_corpus(files, shards, self.language, threads=self.threads, encoding=encoding)
+        corpus = self._read_corpus(files, encoding)
         counts = corpus.word_counts()
         found = self._find_phrases(corpus, counts, pl.Series(dtype=pl.String))
         space = self._place_words(corpus, counts, [])
@@ -127,6 +128,19 @@ class Pipeline:
         return self.base.manifest | self._write_evidence(
             corpus, phrases.hstack(paper), parts, space
         )
+
+    def _read_corpus(self, files: list[Source], encoding: str | None) -> Corpus:
+        corpus = write_corpus(
+            files, self.folder.path / "corpus", self.language, threads=self.threads,
+            encoding=encoding, spacy=self.spacy,
+        )  # fmt: skip
+        if isinstance(self.language, Universal):
+            # Its keys were learned just now, from the corpus.
+            self.folder.write_table("forms", self.language.words.table)
+            senses = self.lexicon.senses
+            keys = self.language.normalise(senses["headword"])
+            self.lexicon = Lexicon(senses.with_columns(key=keys))
+        return corpus
 
     def _find_phrases(
         self, corpus: Corpus, counts: pl.DataFrame, given: pl.Series
@@ -145,7 +159,8 @@ class Pipeline:
                 in_lexicon = pl.max_horizontal("in_wordnet", "in_dictionary") > 0
                 known = known.filter(in_lexicon, pl.col("key").str.contains(" "))
                 listed = pl.concat([listed, known.select("key", "phrase")])
-        wanted = [inventory.keyed(given, self.language), inventory.noun_phrases(listed, counts)]
+        listed = inventory.noun_phrases(listed, counts, self.language)
+        wanted = [inventory.keyed(given, self.language), listed]
         frequent = pl.col("frequency") >= self.settings.join_count(corpus.token_count)
         spelled = pl.concat(wanted).update(mined.select("key", "phrase"), on="key")
         joined = inventory.make_inventory(mined.filter(frequent), spelled)
@@ -164,12 +179,13 @@ class Pipeline:
     def _place_words(
         self, corpus: Corpus, counts: pl.DataFrame, sources: list[Vectors]
     ) -> WordSpace:
+        floor = min(self.settings.vectors.min_count, self.settings.min_phrase_count)
+        wanted, most = counts.filter(pl.col("count") >= floor)["key"], self.settings.max_words
         if self.base:
-            floor = min(self.settings.vectors.min_count, self.settings.min_phrase_count)
-            return evidence.extend_space(
-                self.base.space, counts.filter(pl.col("count") >= floor)["key"], corpus
-            )
-        return evidence.new_space(counts, self.lexicon, sources, self.settings.max_words, self.seed)
+            return evidence.extend_space(self.base.space, wanted, corpus)
+        space = evidence.new_space(counts, self.lexicon, sources, most, self.seed)
+        # The words of every mined phrase get a place, though some are too rare to be trained.
+        return space if most else evidence.extend_space(space, wanted, corpus)
 
     def _list_phrases(
         self, found: list[pl.DataFrame], counts: pl.DataFrame, pairs: pl.DataFrame, space: WordSpace
@@ -219,7 +235,8 @@ class Pipeline:
             table = phrases.hstack(learned.signals).with_columns(hypernym_likeness="poincare")
             write_phrases(self.folder, table)
             write_space(self.folder, learned.space, learned.register, learned.partners)
-            return {"norms": measure_norms(table.drop_nulls("definition"))}
+            defined = table.drop_nulls("definition")
+            return {"norms": measure_norms(defined if len(defined) >= _FEWEST_DEFINED else table)}
 
         # The papers' signals come from this corpus alone; the scorer's are pooled with the base's.
         inherited = [*STORED, "uses", *SKETCH]

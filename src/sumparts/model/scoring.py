@@ -31,10 +31,14 @@ class Scoring(ABC):
 def rows_of(
     phrases: Iterable[str | None], sentences: Iterable[str | None] | None
 ) -> tuple[pl.Series, pl.Series | None]:
-    """Phrases as a series, and their sentences, if any, as another of the same length."""
-    typed = strings(phrases, "phrases")
-    given = None if sentences is None else strings(sentences, "sentences")
-    if given is not None and len(given) != len(typed):
+    return (strings(phrases, "phrases"), None) if sentences is None else paired(phrases, sentences)
+
+
+def paired(
+    phrases: Iterable[str | None], sentences: Iterable[str | None]
+) -> tuple[pl.Series, pl.Series]:
+    typed, given = strings(phrases, "phrases"), strings(sentences, "sentences")
+    if len(given) != len(typed):
         raise UsageError(f"{len(typed)} phrases but {len(given)} sentences; give one for each")
     return typed, given
 

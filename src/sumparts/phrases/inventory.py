@@ -7,6 +7,7 @@ from sumparts.corpus.shards import Corpus
 from sumparts.corpus.words import Words
 from sumparts.languages import Language
 from sumparts.languages.tokens import Tokens
+from sumparts.languages.universal import Universal
 from sumparts.phrases.matching import PhraseMatcher
 from sumparts.phrases.parts import MAX_WORDS
 from sumparts.phrases.splitting import split_compounds
@@ -21,7 +22,9 @@ def keyed(phrases: pl.Series, language: Language) -> pl.DataFrame:
     )
 
 
-def noun_phrases(listed: pl.DataFrame, word_counts: pl.DataFrame) -> pl.DataFrame:
+def noun_phrases(
+    listed: pl.DataFrame, word_counts: pl.DataFrame, language: Language
+) -> pl.DataFrame:
     """The listed phrases that begin and end as noun phrases do: not "as well" or "give up"."""
     count, words = pl.col("count"), pl.col("key").str.split(" ")
     openers = word_counts.filter(
@@ -29,7 +32,10 @@ def noun_phrases(listed: pl.DataFrame, word_counts: pl.DataFrame) -> pl.DataFram
         + pl.col("verb") * pl.col("key").str.contains("(?:ing|ed|en)$")
         > count / 2
     )
-    closers = word_counts.filter(pl.col("noun") > count / 10)
+    adjectives_follow = isinstance(language, Universal) and language.profile.adjectives_follow
+    closers = word_counts.filter(
+        pl.col("noun") + adjectives_follow * pl.col("adjective") > count / 10
+    )
     return listed.filter(
         words.list.first().is_in(openers["key"].implode()),
         words.list.last().is_in(closers["key"].implode()),
