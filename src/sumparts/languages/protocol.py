@@ -16,6 +16,8 @@ class Language(Protocol):
     prefixes: frozenset[str]
     suffixes: frozenset[str]
     """Keys that look like words but make no compound: the "less" of "hopeless"."""
+    compound_link: str
+    """What joins the two words of a one-word compound: nothing in "deadline"."""
 
     def tokenise(self, text: str) -> Tokens: ...
 

@@ -26,6 +26,8 @@ def split_compounds(compounds: pl.Series, language: Language, words: pl.DataFram
         .with_columns(cut=pl.int_ranges(_SHORTEST_PART, length - _SHORTEST_PART + 1))
         .explode("cut")
         .select(word, left=word.str.head(cut), right=word.str.slice(cut))
+        .filter(pl.col("right").str.starts_with(language.compound_link))
+        .with_columns(pl.col("right").str.strip_prefix(language.compound_link))
     )
     lower_case = pl.col("count") - pl.col("capitalised")
     # Nearly any short string is somebody's name: the "dow" of "window".

@@ -16,6 +16,7 @@ class English:
     function_words = grammar.FUNCTION_WORDS
     prefixes = grammar.PREFIXES
     suffixes = grammar.SUFFIXES
+    compound_link = ""
 
     tokenise = staticmethod(tokeniser.tokenise)
     split_words = staticmethod(keys.split_words)

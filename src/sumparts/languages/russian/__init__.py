@@ -6,8 +6,9 @@ from sumparts.languages.russian import analysis, forms, grammar, spelling, token
 class Russian:
     code = "ru"
     function_words = grammar.FUNCTION_WORDS
-    prefixes = grammar.PREFIXES
-    suffixes = grammar.SUFFIXES
+    prefixes = suffixes = frozenset[str]()
+    # Without a hyphen a compound holds a stem and not a word, and a cut finds кар in картина.
+    compound_link = "-"
 
     tokenise = staticmethod(tokeniser.tokenise)
     annotate = staticmethod(analysis.annotate)

@@ -26,6 +26,7 @@ class Universal:
 
     prefixes: frozenset[str] = frozenset()
     suffixes: frozenset[str] = frozenset()
+    compound_link = ""
 
     def __init__(self, code: str, words: pl.DataFrame | None = None) -> None:
         self.code, self.profile = code, Profile.of(code)
