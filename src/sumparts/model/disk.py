@@ -18,7 +18,7 @@ from sumparts.vectors import Vectors
 Role = Literal["phrase", "modifier", "head", "hypernym"]
 _HYPERNYMS = 4
 _SIBLINGS = 12
-_NEIGHBOURHOOD = PoincareSettings(dim=2, epochs=150, negative=10, rate=0.1, l2=0.05, burn_in=30)
+_NEIGHBOURHOOD = PoincareSettings(dim=10, epochs=50, negative=10, rate=0.05, l2=0.5, burn_in=10)
 
 
 @dataclass(frozen=True)

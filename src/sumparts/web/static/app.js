@@ -53,7 +53,7 @@ async function start() {
   }
   if (linkKey()) history.replaceState(null, "", route("explore"));
   const { models, project_file } = session;
-  fill(who, `${models[0].name} model: ${models.map(({ lang }) => lang).join(", ")}`);
+  fill(who, `Model: ${models[0].name} (${models.map(({ lang }) => lang).join(", ")})`);
   who.title = `Saving to ${project_file}`;
   nav.hidden = false;
   for (const { hash, textContent } of [...nav.children].filter((link) => link.hash)) {

@@ -30,10 +30,10 @@ export function diskPanel({ source, pairs, points, edges }) {
       "Each arc leads to a hypernym; general terms lie nearer the centre. ",
       !roles.has("phrase") && "The phrase itself has no known hypernym, and so no place. ",
       source === "model"
-        ? "The points are those of the model's ball. Each keeps its norm, and takes its direction " +
-          "from the two principal axes of their tangent vectors, so other distances are approximate."
-        : `The model stores no ball for these terms, so a two-dimensional one was trained just now on ` +
-          `${counted(pairs, "pair")} of its hypernyms around them. It plays no part in the score.`),
+        ? "The points come from the model's own ball. "
+        : `The model stores no points for these terms, so a ball was trained just now on the ` +
+          `${counted(pairs, "hypernym pair")} around them; it plays no part in the score. `,
+      "Each point keeps its norm, and takes its direction from the first two principal axes."),
   ];
 }
 
