@@ -76,10 +76,15 @@ def agreement(
             "counts as a class, and Pearson's r and Cronbach's alpha are left out"
         )
         labels = numbers.cast(pl.String).fill_null(labels)
-    rows = table.cells.select(pl.col("phrase").str.to_lowercase(), "annotator", label=labels)
-    for name, most in {"annotator": MOST_ANNOTATORS, "label": MOST_CATEGORIES}.items():
-        if (count := rows[name].n_unique()) > most:
-            raise DataError(f"{table.name}: {count:,} different {name}s; give {most:,} at most")
+    name = pl.col("annotator")
+    rows = table.cells.select(
+        pl.col("phrase").str.to_lowercase(),
+        name.first().over(name.str.to_lowercase()),
+        label=labels,
+    )
+    for column, most in {"annotator": MOST_ANNOTATORS, "label": MOST_CATEGORIES}.items():
+        if (count := rows[column].n_unique()) > most:
+            raise DataError(f"{table.name}: {count:,} different {column}s; give {most:,} at most")
     result = measure_agreement(without_repeats(table, rows), level)
     if not result.phrases:
         raise DataError(f"{table.name}: no phrase has labels from two annotators; add some")

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from sumparts.annotation.projects import Annotator, Project, Strategy
-from sumparts.annotation.schemes import literalness
+from sumparts.annotation.projects import Project, Strategy
 from sumparts.arrays import Floats, Integers
 from sumparts.model.methods import score_query
 from sumparts.model.queries import all_signals, look_up
@@ -55,24 +54,15 @@ class Pool:
         return int(ranks.argmin())
 
 
-def next_item(
-    project: Project,
-    annotator: Annotator,
-    items: pl.Series,
-    labels: pl.DataFrame,
-    pool: Pool | None,
-) -> int | None:
-    """One of the project's `items` that this annotator has yet to label; in their own order if
-    there is no `pool`. With one, what others have labelled comes first, so that labels overlap."""
-    own = labels.filter(annotator=annotator.name)["item"]
-    left = items.filter(~items.is_in(own.implode()))
-    if left.is_empty():
-        return None
-    if pool is None:
-        return int(left[0])
-    if len(begun := left.filter(left.is_in(labels["item"].implode()))):
+def next_item(project: Project, done: pl.Series, pool: Pool | None) -> int | None:
+    """An item for an annotator who has labelled those in `done`; in the sample's order if there is
+    no `pool`. With one, what others have labelled comes first, so that labels overlap."""
+    items = project.item_ids()
+    left = items.filter(~items.is_in(done.implode()))
+    if left.is_empty() or pool is None:
+        return int(left[0]) if len(left) else None
+    rated = project.mean_labels()
+    if len(begun := left.filter(left.is_in(rated["item"].implode()))):
         return int(begun[0])
-    rating = literalness(project.scheme, pl.col("label")).mean()
-    rated = labels.group_by("item", maintain_order=True).agg(rating=rating)
     rows = items.to_numpy().searchsorted(rated["item"].to_numpy())
     return int(items[pool.choose(project.strategy, rows, rated["rating"].to_numpy())])

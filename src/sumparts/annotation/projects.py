@@ -9,7 +9,7 @@ from typing import Literal
 
 import polars as pl
 
-from sumparts.annotation.schemes import HIGHEST, LABELS, Scheme, understand_labels
+from sumparts.annotation.schemes import HIGHEST, LABELS, LITERAL, Scheme, understand_labels
 from sumparts.errors import DataError, UsageError
 from sumparts.formats.database import Database
 from sumparts.formats.labels import without_repeats
@@ -98,12 +98,30 @@ class Project:
         schema = dict.fromkeys(["phrase", "sentence", *parts], pl.String)
         return pl.DataFrame(lines, schema, orient="row")
 
-    def labels(self) -> pl.DataFrame:
+    def item_ids(self) -> pl.Series:
+        query = "SELECT id FROM items WHERE project = ? ORDER BY id"
+        return self._table(query, {"item": pl.Int64})["item"]
+
+    def labels(self, annotator: Annotator | None = None) -> pl.DataFrame:
         """`item`, `annotator` and the `LABELS`, in the order in which they were first given."""
         return self._table(
             "SELECT item, name, label, modifier_label, head_label FROM labels "
-            "JOIN annotators ON id = annotator WHERE project = ? ORDER BY labels.rowid",
+            "JOIN annotators ON id = annotator "
+            "WHERE project = ? AND id = coalesce(?, id) ORDER BY labels.rowid",
             {"item": pl.Int64, "annotator": pl.String, **_NUMBERS},
+            annotator and annotator.id,
+        )
+
+    def mean_labels(self) -> pl.DataFrame:
+        """Each labelled `item` with its mean `rating`, from 0 (idiomatic) to 1.
+
+        An ambiguous phrase is literal in some contexts, and stands halfway.
+        """
+        return self._table(
+            "SELECT item, avg(iif(label > ?2, 0.5, 1.0 * label / ?2)) FROM items "
+            "JOIN labels ON id = item WHERE project = ?1 GROUP BY item ORDER BY item",
+            {"item": pl.Int64, "rating": pl.Float64},
+            LITERAL[self.scheme],
         )
 
     def rulings(self) -> pl.DataFrame:
@@ -161,9 +179,11 @@ class Project:
         if self.scheme == "classes" and len(values) > 1:
             raise UsageError(f"{self.name} has no labels for single words; give only label")
 
-    def _table(self, query: str, schema: dict[str, type[pl.DataType]]) -> pl.DataFrame:
+    def _table(
+        self, query: str, schema: dict[str, type[pl.DataType]], *values: object
+    ) -> pl.DataFrame:
         return pl.DataFrame(
-            list(map(tuple, self.database.read(query, self.id))), schema, orient="row"
+            list(map(tuple, self.database.read(query, self.id, *values))), schema, orient="row"
         )
 
 

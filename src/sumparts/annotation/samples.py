@@ -2,20 +2,20 @@
 
 import logging
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
 from sumparts.annotation.projects import MOST_ITEMS
-from sumparts.config import ConcordanceSettings
 from sumparts.corpus.shards import temporary_corpus
+from sumparts.discovery.profiles import example_sentences, profile_phrases
 from sumparts.errors import DataError
+from sumparts.execution import thread_count
 from sumparts.formats.tables import Table
 from sumparts.indexing import find_keys, nullable
 from sumparts.model.model import Model
 from sumparts.phrases.candidates import mine_candidates
-from sumparts.phrases.concordance import find_uses
-from sumparts.phrases.noun_phrases import cite_noun_phrases
 from sumparts.phrases.parts import find_parts
 from sumparts.signals.catalogue import from_stored
 
@@ -23,7 +23,7 @@ MOST_CONTEXTS = 5
 LONGEST_PHRASE = 200
 LONGEST_SENTENCE = 2000
 _NAME_SHARE = 0.5
-_SPARE = 3
+_SPARE = 2
 
 log = logging.getLogger(__name__)
 
@@ -42,16 +42,19 @@ def draw_sample(model: Model, size: int, min_count: int, seed: int) -> pl.DataFr
         .select(phrase=pl.coalesce("phrase", "key").shuffle(seed))
         .head(_SPARE * size + 100)
     )
+    none = DataError(f"no phrase is used {min_count:,} times; ask for fewer uses")
     if frequent.is_empty():
-        raise DataError(f"no phrase is used {min_count:,} times; ask for fewer uses")
-    # The model also holds dictionary entries that are no noun phrases.
-    sample = frequent.filter(cite_noun_phrases(frequent["phrase"], model.store.language)).head(size)
+        raise none
+    # The model also holds dictionary entries that fit no pattern of the language.
+    sample = describe_sample(model, frequent).drop_nulls("pattern").head(size)
+    if sample.is_empty():
+        raise none
     if len(sample) < size:
         log.warning(f"only {len(sample):,} phrases are used {min_count:,} times or more")
     return sample
 
 
-def listed_sample(table: Table, seed: int) -> pl.DataFrame:
+def listed_sample(model: Model, table: Table, seed: int) -> pl.DataFrame:
     """The phrases of a table from `read_phrases` in random order, so that a list which was sorted
     by score gives no hint."""
     phrases, sentences = table.cells["phrase"], table.column("sentence")
@@ -61,10 +64,10 @@ def listed_sample(table: Table, seed: int) -> pl.DataFrame:
     distinct = phrases.unique(maintain_order=True)
     if len(distinct) > MOST_ITEMS:
         raise DataError(f"{table.name}: {len(distinct):,} phrases; give {MOST_ITEMS:,} at most")
-    given = (table.column(name) for name in ("sentence", "pattern"))
-    rows = pl.DataFrame([phrases, *(c.alias(c.name.lower()) for c in given if c is not None)])
+    given = {name: table.column(name) for name in ("sentence", "pattern")}
+    rows = phrases.to_frame().with_columns(**{n: c for n, c in given.items() if c is not None})
     order = distinct.shuffle(seed).to_frame()
-    return order.join(rows, on="phrase", maintain_order="left_right")
+    return describe_sample(model, order.join(rows, on="phrase", maintain_order="left_right"))
 
 
 def describe_sample(model: Model, rows: pl.DataFrame) -> pl.DataFrame:
@@ -112,15 +115,16 @@ def cut_around(model: Model, phrases: pl.Series, sentences: pl.Series) -> pl.Ser
 
 
 def _add_sentences(model: Model, items: pl.DataFrame) -> pl.DataFrame:
-    lacking = items.filter(pl.col("sentence").list.len() == 0)["key"]
+    lacking = items.filter(pl.col("sentence").list.len() == 0)
     if model.store.corpus is None or lacking.is_empty():
         return items
-    uses = find_uses(model.store.corpus, lacking, ConcordanceSettings(limit=MOST_CONTEXTS))
-    found = uses.group_by("key").agg(found=pl.col("sentence").unique(maintain_order=True))
+    corpus = replace(model.store.corpus, threads=thread_count(None))
+    profiles = profile_phrases(corpus, model.store.language, lacking)
+    found = example_sentences(corpus, profiles, lacking["key"], MOST_CONTEXTS)
     return (
         items.join(found, on="key", how="left", maintain_order="left")
-        .with_columns(sentence=pl.coalesce("found", "sentence"))
-        .drop("found")
+        .with_columns(sentence=pl.coalesce("examples", "sentence"))
+        .drop("examples")
     )
 
 

@@ -19,12 +19,6 @@ _CLASS_NAMES = {
 }
 
 
-def literalness(scheme: Scheme, label: pl.Expr) -> pl.Expr:
-    """From 0 to 1. An ambiguous phrase is literal in some contexts, and stands halfway."""
-    share = label / LITERAL[scheme]
-    return pl.when(share > 1).then(0.5).otherwise(share)
-
-
 def understand_labels(table: Table, scheme: Scheme) -> pl.DataFrame:
     """The `LABELS` of a table from `read_labels` as numbers. A class may be given by name."""
     allowed = [float(label) for label in range(HIGHEST[scheme] + 1)]

@@ -8,6 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from sumparts import __version__
 from sumparts.errors import SumpartsError
@@ -56,7 +57,6 @@ def create_app(workbench: Workbench, access: Access) -> FastAPI:
         description=_DESCRIPTION,
         redoc_url=None,
         favicon_url="/icon.svg",
-        max_body_size=MOST_BYTES,
         swagger_ui_parameters={"validatorUrl": None, "defaultModelsExpandDepth": 0},
         exception_handlers={SumpartsError: _refuse, RequestValidationError: _refuse},
     )
@@ -65,6 +65,8 @@ def create_app(workbench: Workbench, access: Access) -> FastAPI:
         app.include_router(part.router, prefix="/api")
     app.get("/api/session", tags=["Session"])(session)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    # The guard refuses a stated length, and this a stream that states none.
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MOST_BYTES)
     app.add_middleware(Guard, access=access)
     return app
 

@@ -53,10 +53,9 @@ def withdraw_label(bench: Bench, annotator: Labeller, item: Number) -> None:
 
 def _task(bench: Bench, annotator: Annotator, item: int | None) -> Task:
     project = bench.project(annotator.project)
-    items, labels = project.items()["item"], project.labels()
+    own = project.labels(annotator)
     if item is None:
-        item = next_item(project, annotator, items, labels, bench.pool(project))
-    own = labels.filter(annotator=annotator.name)
+        item = next_item(project, own["item"], bench.pool(project))
     place = own["item"].index_of(item)
     earlier = own["item"][:place]
     return Task(
@@ -64,7 +63,7 @@ def _task(bench: Bench, annotator: Annotator, item: int | None) -> Task:
         project.scheme,
         project.lang,
         done=len(own),
-        total=len(items),
+        total=len(project.item_ids()),
         item=None if item is None else project.item(item),
         label=None if place is None else Label(*own.select(LABELS).row(place)),
         previous=earlier[-1] if len(earlier) else None,

@@ -117,8 +117,8 @@ def create_from_model(bench: Bench, plan: SampledPlan) -> Outcome:
     check_new_name(bench.database, plan.name)
     model = bench.model(plan.lang)
     with collected_notes() as notes:
-        rows = samples.draw_sample(model, plan.size, plan.min_count, plan.seed)
-        return _create(bench, model, plan, rows, notes)
+        sample = samples.draw_sample(model, plan.size, plan.min_count, plan.seed)
+        return _create(bench, model, plan, sample, notes)
 
 
 @router.post("/file", status_code=201, openapi_extra=FILE_BODY)
@@ -136,8 +136,9 @@ def create_from_file(
     check_new_name(bench.database, name)
     plan = Plan(name=name, annotators=annotators, scheme=scheme, strategy=strategy)
     with collected_notes() as notes:
-        rows = samples.listed_sample(upload.read(read_phrases), seed)
-        return _create(bench, bench.model(lang, " ".join(rows["phrase"])), plan, rows, notes)
+        table = upload.read(read_phrases)
+        model = bench.model(lang, " ".join(table.cells["phrase"]))
+        return _create(bench, model, plan, samples.listed_sample(model, table, seed), notes)
 
 
 @router.get("/{project}")
@@ -239,9 +240,8 @@ def export(
 
 
 def _create(
-    bench: Bench, model: Model, plan: Plan, rows: pl.DataFrame, notes: list[str]
+    bench: Bench, model: Model, plan: Plan, sample: pl.DataFrame, notes: list[str]
 ) -> Outcome:
-    sample = samples.describe_sample(model, rows)
     project = create_project(
         bench.database,
         plan.name,

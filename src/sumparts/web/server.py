@@ -21,7 +21,7 @@ def serve(
 ) -> None:
     """Until interrupted. The address to open is printed once the server answers."""
     check_range("port", port, 0, 65535)
-    with _listen(host, port) as listener:
+    with listen(host, port) as listener:
         workbench, access = Workbench(model, project_file), Access.of(host, public_names)
         app = create_app(workbench, access)
         for loaded in workbench.models.values():
@@ -41,7 +41,7 @@ def serve(
         uvicorn.Server(config).run([listener])
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)

@@ -65,7 +65,7 @@ function effects(result, baseline, contributions) {
   return [
     rows,
     note(`With no evidence the score is ${fixed(baseline)}; these Shapley values take it to ` +
-      `${fixed(result.score)}. Each row opens.`),
+      `${fixed(result.score)}. Open a row to see its signals.`),
   ];
 }
 

@@ -8,12 +8,14 @@ import { ballot, describeLabel } from "./schemes.js";
 const SHOWN_CONTEXTS = 5;
 
 export function labelPage() {
-  const [place, status] = [h("div.stack"), h("div.status", { role: "status" })];
+  const [place, status] = [h("div.narrow.stack"), h("div.status", { role: "status" })];
   let busy = false;
 
   async function open(item = "next") {
     busy = true;
+    shortcuts.page = [];
     await show(place, async () => draw(await get(`labelling/${item}`)));
+    scrollTo(0, 0);
     busy = false;
   }
 
@@ -50,17 +52,17 @@ export function labelPage() {
       h("div",
         h("div.heading", h("h1", task.project), h("span.muted", `${whole(done)} of ${whole(total)} labelled`)),
         h("progress", { value: done, max: total, "aria-label": "Labelled" })),
+      h("div.steps", button([kbd("ArrowLeft"), "Back"], back, { disabled: !previous }), status,
+        task.label && button(["Keep it", kbd("ArrowRight")], forward)),
       item
         ? card(null, h("h2.phrase.centred", { lang: task.lang }, item.phrase), choices.element,
           contexts.length ? sentences(contexts.slice(0, SHOWN_CONTEXTS), task.lang) : note("This phrase came with no sentences."),
           contexts.length > SHOWN_CONTEXTS && h("details", h("summary.note", `${contexts.length - SHOWN_CONTEXTS} more`),
             sentences(contexts.slice(SHOWN_CONTEXTS), task.lang)))
         : empty("All done", "Every phrase has your label, and every label is saved. Thank you."),
-      h("div.heading", button([kbd("ArrowLeft"), "Back"], back, { disabled: !previous }),
-        task.label && button(["Keep and go on", kbd("ArrowRight")], forward)),
     ];
   }
 
   open();
-  return h("div.narrow.stack", place, status);
+  return place;
 }

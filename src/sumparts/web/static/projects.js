@@ -50,7 +50,7 @@ function newProject({ models }) {
       file = dropped;
       chosen.textContent = `Chosen: ${file.name}`;
     }), chosen);
-  const source = select({ model: "A random sample of the model's phrases", file: "A file" }, "model", {
+  const source = select({ model: "The model, at random", file: "A file" }, "model", {
     onchange: () => {
       fromModel.hidden = source.value === "file";
       fromFile.hidden = !fromModel.hidden;

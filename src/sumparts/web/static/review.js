@@ -114,7 +114,8 @@ export function reviewPage({ session, query }) {
       hasCorpus && (!found ? loading("Finding examples…")
         : contexts.length ? sentences(contexts, view.lang)
         : note(found[""]?.message ?? "No examples in this model's corpus.")))));
-    row.element.scrollIntoView({ block: "nearest" });
+    if (cursor) row.element.scrollIntoView({ block: "nearest" });
+    else scrollTo(0, 0);
   }
 
   const explanationRoute = () => route("explore", { phrase: page.rows[cursor]?.phrase, lang: view.lang });
@@ -225,7 +226,6 @@ function exportDialog(lang, { project_file }) {
       h("div.row.bottom", field("The idioms and fixed terms, as", format),
         button("Download", fetching("review/export", () => ({ lang, to: format.value })), { class: "primary" })),
       h("div", button("Download all decisions (CSV)", fetching("review/decisions", () => ({})))),
-      note("The command line reads that table, or the project file itself: ",
-        h("code", `sumparts export --decisions ${project_file}`), " and ",
-        h("code", `sumparts fit ${project_file} -o tuned`), ".")));
+      note(h("code", "export --decisions"), " and ", h("code", "fit"),
+        ` on the command line read that table, and also ${project_file} itself.`)));
 }

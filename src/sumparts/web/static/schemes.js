@@ -32,6 +32,8 @@ export function ballot(scheme, item, given, onComplete) {
         () => answer(row, value)))),
       question && h("div.ends", h("span", "not at all"), h("span", "fully"))));
 
+  const change = button("Save the change", () => onComplete({ ...answers }), { hidden: true, class: "primary" });
+
   function draw() {
     for (const [row, element] of rows.entries()) {
       element.classList.toggle("open", row === open);
@@ -44,16 +46,17 @@ export function ballot(scheme, item, given, onComplete) {
   function answer(row, value) {
     answers[questions[row][0]] = value;
     const missing = questions.findIndex(([name]) => answers[name] == null);
-    // When an earlier label is changed, the last question is the one that saves.
+    // An earlier label is saved by its last question, or by the button.
     const complete = missing < 0 && (!given || row === questions.length - 1);
-    open = complete ? row : given ? row + 1 : missing;
+    open = complete ? row : given && missing < 0 ? row + 1 : missing;
+    change.hidden = !given || missing >= 0 || complete;
     draw();
     if (complete) onComplete({ ...answers });
   }
 
   draw();
   return {
-    element: h("div.ballot", rows),
+    element: h("div.ballot", rows, change),
     keys: values.map(String),
     press: (key) => answer(open, Number(key)),
     back() {
