@@ -113,7 +113,7 @@ def main(data: str, model: str, name: str = DEFAULT_ENCODER, layer: int = DEFAUL
     for states, rows_of in ((alone, np.arange(len(table))), (in_context, owners)):
         present, places, counts = np.unique(rows_of, return_inverse=True, return_counts=True)
         pooling = (places == np.arange(len(present))[:, None]) / counts[:, None].astype(np.float32)
-        features = {n: pooling @ x for n, x in Geometry.of(states, centre).features().items()}
+        features = {n: pooling @ x for n, x in Geometry.of(states - centre).features().items()}
         known, predicted = table[present], out_of_fold(features, table[present])
         truth = known.filter(weight=1)
         figures = (f"{n} {spearmanr(predicted[n], truth[n])[0]:.3f}" for n in SCORES)

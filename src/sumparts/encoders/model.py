@@ -86,12 +86,22 @@ class Encoder(Scoring):
     def _readout(self, method: Method) -> Probe | Formula:
         if method not in _METHODS:
             raise UsageError(f"--method {method} needs a model; use {', '.join(_METHODS)}")
+        if method == "default" and not self.probe:
+            log.warning(
+                f"{self.name} has no fitted probe, so these are unsupervised scores; "
+                "--encoder default agrees better with people"
+            )
         return self.probe if self.probe and method != "unsupervised" else self._formula
 
     @cached_property
     def _formula(self) -> Formula:
         english, rows = get_language("en"), pl.read_csv(_REFERENCE, separator="\t")
-        uses = locate(parse_phrases(rows["phrase"], english), rows["sentence"], english)
+        # States tell a word's position, so the centre is taken over early and late ones alike.
+        own = rows["sentence"]
+        before, after = (pl.Series(np.roll(own, shift), dtype=pl.String) for shift in (7, 13))
+        texts = [own, before + " " + own, own + " " + after, before + " " + own + " " + after]
+        phrases = parse_phrases(rows["phrase"], english) * len(texts)
+        uses = locate(phrases, pl.concat(texts), english)
         states = self.transformer.states(list(filter(None, uses)), self._formula_layer)
         return Formula.measure(self._formula_layer, states)
 
@@ -139,7 +149,7 @@ class Encoder(Scoring):
         return pl.concat(tables).select(pl.all().gather(rows))
 
     def _geometry(self, uses: Sequence[Use], readout: Probe | Formula) -> Geometry:
-        return Geometry.of(self.transformer.states(uses, readout.layer), readout.centre)
+        return readout.geometry(self.transformer.states(uses, readout.layer))
 
 
 def _table(columns: dict[str, Floats]) -> pl.DataFrame:

@@ -21,8 +21,8 @@ class Geometry:
     """Zero for a phrase that was read alone."""
 
     @classmethod
-    def of(cls, states: Floats, centre: Floats) -> "Geometry":
-        modifier, head, context = unit(states - centre).transpose(1, 0, 2)
+    def of(cls, centred_states: Floats) -> "Geometry":
+        modifier, head, context = unit(centred_states).transpose(1, 0, 2)
         return cls(modifier, head, np.nan_to_num(context))
 
     @property
@@ -77,6 +77,9 @@ class Probe:
         with np.load(file) as arrays:
             return cls(int(arrays["layer"]), *(arrays[field.name] for field in fields(cls)[1:]))
 
+    def geometry(self, states: Floats) -> Geometry:
+        return Geometry.of(states - self.centre)
+
     def scores(self, geometry: Geometry) -> dict[str, Floats]:
         rows, scores = geometry.has_context.astype(int), {}
         for name, features in geometry.features().items():
@@ -92,15 +95,23 @@ class Formula:
 
     layer: int
     centre: Floats
+    """For the modifier, the head and the context."""
+    spread: Floats
     norms: dict[str, tuple[float, float]]
 
     @classmethod
     def measure(cls, layer: int, reference: Floats) -> "Formula":
         """`reference` holds the states of fixed uses, so that no score depends on its batch."""
-        centre = reference[:, :2].mean(axis=(0, 1))
-        signals = Geometry.of(reference, centre).signals()
+        words = np.vstack([reference[:, 0], reference[:, 1]])
+        centre = np.stack([words.mean(axis=0), words.mean(axis=0), reference[:, 2].mean(axis=0)])
+        # A few dimensions of a language model are far larger than all the others.
+        spread = words.std(axis=0) + np.float32(1e-6)
+        signals = Geometry.of((reference - centre) / spread).signals()
         norms = {name: (float(row.mean()), float(row.std()) or 1) for name, row in signals.items()}
-        return cls(layer, centre, norms)
+        return cls(layer, centre, spread, norms)
+
+    def geometry(self, states: Floats) -> Geometry:
+        return Geometry.of((states - self.centre) / self.spread)
 
     def scores(self, geometry: Geometry) -> dict[str, Floats]:
         standard = {

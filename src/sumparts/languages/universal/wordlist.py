@@ -20,6 +20,7 @@ ROLES = ("before", "head", "after")
 SCHEMA = {"word": pl.String, "key": pl.String, "tag": pl.UInt8} | dict.fromkeys(ROLES, pl.Float32)
 # Phrases are made of nouns and adjectives, so "avions" is a plural and not a form of "avoir".
 _NOMINAL_WEIGHT = 20
+_IS_NOMINAL = pl.col("tag").is_in([Tag.NOUN, Tag.ADJ])
 _LONGEST_ENDING = 5
 _SHORTEST_STEM = 3
 _WORDS_FOR_ENDINGS = 30_000
@@ -71,7 +72,7 @@ class WordList:
 
 def _by_analogy(table: pl.DataFrame) -> Callable[[str], str]:
     """Change a word as most listed words with its ending are changed, if that gives a key."""
-    nominal = table.filter(pl.col("tag").is_in([Tag.NOUN, Tag.ADJ])).head(_WORDS_FOR_ENDINGS)
+    nominal = table.filter(_IS_NOMINAL).head(_WORDS_FOR_ENDINGS)
     changes: dict[str, Counter[tuple[int, str]]] = defaultdict(Counter)
     for word, key in nominal.select("word", "key").iter_rows():
         stem = next(n for n in range(len(word), -1, -1) if key.startswith(word[:n]))
@@ -98,18 +99,15 @@ def learn_words(code: str, uses: pl.DataFrame, default: dict[str, float]) -> Wor
     """
     count, tag = pl.col("count"), pl.col("tag")
     uses = uses.filter(pl.col("word") != "")
-    weight = count * pl.when(tag.is_in([Tag.NOUN, Tag.ADJ])).then(_NOMINAL_WEIGHT).otherwise(1)
+    weight = count * pl.when(_IS_NOMINAL).then(_NOMINAL_WEIGHT).otherwise(1)
     words = (
         uses.group_by("word")
-        .agg(pl.col("count", *ROLES).sum())
+        .agg(pl.col("count", *ROLES).sum(), weight=weight.sum())
         .join(_usual(uses.filter(pl.col("lemma") != ""), "lemma", weight), on="word", how="left")
         .join(_usual(uses, "tag", count), on="word", how="left")
         .sort("count", "word", descending=[True, False])
     )
-    given = words.drop_nulls("lemma").select("word", "tag", key="lemma")
-    bare = words["lemma"].is_null().arg_true()
-    guesses = WordList(code, given).guess_lemmas(words["word"].gather(bare))
-    words = words.with_columns(words["lemma"].clone().scatter(bare, guesses))
+    words = words.with_columns(_with_guesses(code, words))
 
     # A lemma that the corpus never shows, and a word typed without its accents, get rows too.
     plain = pl.col("word").str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")
@@ -128,6 +126,20 @@ def learn_words(code: str, uses: pl.DataFrame, default: dict[str, float]) -> Wor
 
     table = words.with_columns(map(role_weight, ROLES)).select(*SCHEMA)
     return WordList(code, table.cast(pl.Schema(SCHEMA)))
+
+
+def _with_guesses(code: str, words: pl.DataFrame) -> pl.Series:
+    """The lemmas, with a guess where there is none. A guess that names a noun or an adjective of
+    the corpus also outweighs a few uses as something else: "coupes", seen once as a verb."""
+    lemma = pl.col("lemma")
+    given = words.drop_nulls("lemma").select("word", "tag", key=lemma)
+    unsure = words.with_row_index().filter(
+        lemma.is_null() | (pl.col("weight") < _NOMINAL_WEIGHT / 2)
+    )
+    guesses = pl.lit(WordList(code, given).guess_lemmas(unsure["word"]))
+    better = lemma.is_null() | guesses.is_in(given.filter(_IS_NOMINAL)["key"].implode())
+    chosen = unsure.select(pl.when(better).then(guesses).otherwise(lemma)).to_series()
+    return words["lemma"].clone().scatter(unsure["index"], chosen)
 
 
 def _usual(uses: pl.DataFrame, column: str, weight: pl.Expr) -> pl.DataFrame:
