@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import polars as pl
 
-from sumparts.model.queries import Query, look_up
+from sumparts.model.queries import Query, look_up, stored_rows
 from sumparts.model.store import Store
 from sumparts.signals.catalogue import KINDS
 
@@ -19,7 +19,7 @@ def heed_inner_phrases(
     longer = query.keys.str.count_matches(" ", literal=True) > 1
     if not longer.any():
         return scores
-    rows = (longer & query.parts.phrases["reason"].is_null() & ~_is_listed(query)).arg_true()
+    rows = (longer & query.parts.phrases["reason"].is_null() & ~_is_listed(query.stored)).arg_true()
     if rows.is_empty():
         return scores
     word = pl.col("word")
@@ -29,13 +29,14 @@ def heed_inner_phrases(
         .select("row", key=word + " " + word.shift(-1).over("row"))
         .drop_nulls()
     )
-    found = look_up(store, pairs["key"])
+    pairs = pairs.filter(_is_listed(stored_rows(store, pairs["key"])))
+    if pairs.is_empty():
+        return scores
     heads = store.language.word_keys(query.parts.phrases["head"].gather(pairs["row"]))
     inner = (
-        score(found)
+        score(look_up(store, pairs["key"]))
         .select(pl.col("score", "head_score", "modifier_score").name.prefix("inner_"))
         .with_columns(pairs["row"], holds_head=pairs["key"].str.split(" ").list.last() == heads)
-        .filter(_is_listed(found))
         .sort("inner_score", maintain_order=True)
         .unique("row", keep="first")
     )
@@ -56,5 +57,5 @@ def heed_inner_phrases(
     )
 
 
-def _is_listed(query: Query) -> pl.Series:
-    return query.stored.select(pl.max_horizontal(KINDS["listing"]).fill_null(0) > 0).to_series()
+def _is_listed(stored: pl.DataFrame) -> pl.Series:
+    return stored.select(pl.max_horizontal(KINDS["listing"]).fill_null(0) > 0).to_series()
