@@ -35,7 +35,8 @@ def kind_of_phrase() -> pl.Expr:
         | (telling & (pl.max_horizontal("same_left", "same_right") >= limit(0.75, 0.55)))
         | pl.when(listed).then(attributive & hyphenated).otherwise(attributive | hyphenated)
     )
-    repeats = (pl.col("same_frame") > 0.5) | (pl.col("frames") < 0.4 * frequency)
+    few_frames = pl.col("frames") < 0.4 * frequency
+    repeats = pl.col("same_frame") > pl.when(few_frames).then(0.3).otherwise(0.5)
     confined = (spread < _FEW_DOCUMENTS) | (pl.col("same_document") > 0.75)
     rules = {
         "names": is_name,

@@ -6,6 +6,8 @@ import polars as pl
 from sumparts.languages.english.grammar import analyse_phrases
 from sumparts.languages.english.keys import irregular_singulars, singular
 
+_ABLAUT = "men|feet|teeth|mice|geese"
+
 
 def inflections(phrases: pl.Series) -> pl.Series:
     """A phrase that is cited in the plural, as "cold feet" is, gets no singular."""
@@ -28,7 +30,10 @@ def inflections(phrases: pl.Series) -> pl.Series:
 
 
 def _plurals(nouns: pl.Series) -> pl.Series:
-    """Only such as have the noun for their key, so none for a noun that is a plural already."""
+    """Only such as have the noun for their key, so none for a noun that is a plural already.
+
+    Where there are two, both are given: a rule is better for a form too many than one too few.
+    """
     noun = pl.col("noun")
     regular = (
         pl.when(noun.str.ends_with("child"))
@@ -41,14 +46,16 @@ def _plurals(nouns: pl.Series) -> pl.Series:
     )
     listed = (
         irregular_singulars()
+        # The table also maps slips such as "mens" and "bagses".
+        .filter(~pl.col("word").str.contains(f"(?:{_ABLAUT}|children)s$"))
+        .filter(~pl.col("word").is_in((pl.col("singular") + "ses").implode()))
         .filter(pl.col("word") != pl.col("singular"))
-        # The table also maps slips such as "mens".
-        .filter(~pl.col("word").str.head(-1).is_in(pl.col("word").implode()))
         .group_by(noun="singular")
         .agg(pl.col("word").sort())
     )
     table = nouns.to_frame("noun").join(listed, on="noun", how="left", maintain_order="left")
-    made = table.select(regular).to_series()
-    fits = (singular(made) == nouns) & (singular(nouns) == nouns)
-    made_list = pl.concat_list(pl.when(fits).then(made)).list.drop_nulls()
-    return table.select(pl.coalesce("word", made_list)).to_series()
+    made, irregular = table.select(regular).to_series(), pl.col("word").fill_null([])
+    changes_vowel = irregular.list.join(" ").str.contains(f"^(?:{_ABLAUT}|women)$")
+    fits = pl.lit((singular(made) == nouns) & (singular(nouns) == nouns)) & ~changes_vowel
+    plurals = pl.concat_list(irregular, pl.when(fits).then(made)).list.drop_nulls()
+    return table.select(plurals.list.unique(maintain_order=True)).to_series()

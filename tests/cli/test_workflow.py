@@ -1,0 +1,49 @@
+import json
+
+import pytest
+
+
+def test_an_idiom_check_fails_until_the_phrase_is_allowed(run, tmp_path):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/a.md").write_bytes(b"\xef\xbb\xbf# Intro\r\n\r\nWe hate red\r\ntape.\r\n")
+    (tmp_path / "allow.txt").write_text("# Known, and fine\nred tapes  # our product\n")
+    code, printed, _ = run("scan", "docs", "--check")
+    assert (code, printed.split(" (")[0]) == (1, "docs/a.md:3:9: red tape")
+    assert run("scan", "docs", "--check", "--allow", "allow.txt") == (0, "", "")
+
+
+def test_the_suffix_of_the_output_sets_the_format(run, tmp_path):
+    assert run("scan", "-", "--markup", "html", "-o", "a.sarif", stdin=b"<p>A cash cow")[0] == 0
+    assert len(json.loads((tmp_path / "a.sarif").read_text())["runs"][0]["results"]) == 1
+
+
+def test_a_table_gives_a_record_for_each_row(run, inputs):
+    code, printed, _ = run("scan", "-i", inputs / "phrases/in-context.tsv", "--format", "json")
+    records = [(row["line"], row["column"], row["text"]) for row in json.loads(printed)]
+    assert (code, records[2:]) == (0, [(4, 8, "field mice"), (5, None, None)])
+
+
+def test_discover_and_export(run, toy_model, toy_corpus):
+    code, printed, said = run("discover", toy_corpus, "--top", 1, "--threads", 1)
+    assert (code, "set aside" in said) == (0, True)
+    assert printed.splitlines()[1].count("couch potato") == 2
+    printed = run("export", "--model", toy_model.store.folder.path, "--to", "solr")[1]
+    assert printed.startswith("couch potato, couch-potato, couch potatoes, ")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "message"),
+    [
+        ("scan", 2, "give either"),
+        ("scan absent.md", 1, "no such file"),
+        ("scan a.txt -o a.txt", 2, "would overwrite"),
+        ("scan -i a.txt", 1, "no column named sentence"),
+        ("export --to xlsx", 2, "needs a file"),
+        ("export --to list --decisions a.txt", 1, "no column named decision"),
+    ],
+)
+def test_mistakes_get_one_line(run, tmp_path, arguments, code, message):
+    (tmp_path / "a.txt").write_text("red tape\n")
+    returned, printed, said = run(*arguments.split())
+    assert (returned, printed, said.count("\n")) == (code, "", 1)
+    assert message in said
