@@ -67,6 +67,7 @@ def test_markdown(source, expected):
         ("a <code>red <b>tape</b></code> b", ["a ¤ b"]),
         ("<script>'<p>red tape'</script><style>p{}</style><pre>x</pre>y", ["y"]),
         ("<!doctype html>red <!-- cash cow -->tape <![if x]>", ["red tape"]),
+        ("<p>red tape<!-- never closed <p>cash cow", ["red tape"]),
         ("1 < 2 red tape", ["1 < 2 red tape"]),
     ],
 )

@@ -107,8 +107,7 @@ class Model(Scoring):
         from sumparts.scanning.documents import all_findings, scan_documents
         from sumparts.scanning.finding import Finder
 
-        if not isinstance(text, str):
-            raise UsageError("text must be a string; read a file first, or use 'sumparts scan'")
+        text = _strings([text], "text")[0] or ""
         finder = Finder.of(self.store, ScanSettings(threshold, max_literal), allow, phrases)
         return all_findings(scan_documents(finder, [parse_document(text, markup)]))
 

@@ -46,8 +46,12 @@ class TextFinder(HTMLParser):
         self._source, self._separator = source, BREAK
         self._spans: list[Edit] = []
         self._text_start: int | None = None
-        # The parser of Python 3.11 gives up on "<![", which a browser takes for a comment.
-        self.feed(source.replace("<![", "<!_"))
+        # A comment that never ends hides the rest, and after the last ">" there is no tag. The
+        # parser of Python 3.11 takes quadratic time over both, and gives up on "<![".
+        if (unclosed := source.find("<!--", source.rfind("-->") + 1)) >= 0:
+            source = source[:unclosed]
+        tags, last, rest = source.rpartition(">")
+        self.feed(tags.replace("<![", "<!_") + last + rest.replace("<", " "))
         self.close()
         self._end_text(len(source))
         return self._spans
@@ -77,7 +81,7 @@ class TextFinder(HTMLParser):
             self._hidden.append(tag)
 
     def handle_endtag(self, tag: str) -> None:
-        if tag in self._hidden:
+        if tag in _HIDDEN and tag in self._hidden:
             del self._hidden[len(self._hidden) - 1 - self._hidden[::-1].index(tag) :]
         if not self._hidden:
             self._pass_tag(tag)

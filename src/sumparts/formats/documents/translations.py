@@ -33,7 +33,7 @@ _XLIFF_OBJECTS = {"ph", "x"}
 _ENTITY = re.compile(ENTITY)
 # What programs put inside a message: placeholders, HTML, and the "&" that marks a shortcut key.
 _IN_MESSAGE = re.compile(
-    r"(?P<object>%(?:\(\w+\)|\d+\$)?[-#0+]?\d*(?:\.\d+)?l*[a-zA-Z@]|\$?\{+[\w.:!-]*\}+"
+    r"(?P<object>%(?:\(\w+\)|\d+\$)?[-#0+]?\d*(?:\.\d+)?l*[a-zA-Z@]|\$?\{\{?[\w.:!-]*+\}\}?"
     rf"|<(?P<element>{'|'.join(INLINE_CODE)})\b.{{1,2000}}?</(?P=element)>|`[^`\n]{{1,2000}}`)"
     rf"|(?P<block></?(?:p|li|div|td|th|h\d)\b[^<>]*+>)|(?P<space><br\s*/?>)|(?P<entity>{ENTITY})"
     rf"|{TAG}|(?<!\w)&(?=[^\W\d_])"
