@@ -107,7 +107,7 @@ class Model(Scoring):
         from sumparts.scanning.documents import all_findings, scan_documents
         from sumparts.scanning.finding import Finder
 
-        text = _strings([text], "text")[0] or ""
+        text = strings([text], "text")[0] or ""
         finder = Finder.of(self.store, ScanSettings(threshold, max_literal), allow, phrases)
         return all_findings(scan_documents(finder, [parse_document(text, markup)]))
 
