@@ -1,6 +1,5 @@
 """Scanning documents: many small ones at a time, a large one in pieces."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ import polars as pl
 
 from sumparts.execution import ordered_map
 from sumparts.formats.documents import Document
-from sumparts.formats.documents.prose import BREAK
+from sumparts.formats.documents.prose import BREAK, line_starts
 from sumparts.scanning.finding import FOUND, Finder
 
 FINDINGS = {
@@ -19,7 +18,6 @@ FINDINGS = {
     **dict.fromkeys(["score", "literal_here"], pl.Float64),
 }
 _BLOCK_CHARACTERS = 4_000_000
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 @dataclass(frozen=True)
@@ -34,10 +32,10 @@ class Scanned:
             return pl.DataFrame(schema=FINDINGS)
         source = self.document.source
         starts, ends = self.document.prose.locate(*self.uses["start", "end"].to_numpy().T)
-        line_starts = np.array([0, *(end.end() for end in _LINE_END.finditer(source))])
-        lines = line_starts.searchsorted(starts, "right")
+        openings = np.array(line_starts(source))
+        lines = openings.searchsorted(starts, "right")
         texts = [source[start:end] for start, end in zip(starts, ends, strict=True)]
-        places = [lines, starts - line_starts[lines - 1] + 1, starts, ends]
+        places = [lines, starts - openings[lines - 1] + 1, starts, ends]
         columns = [
             [self.document.name] * len(texts),
             *places,

@@ -16,12 +16,12 @@ from sumparts.formats.documents.prose import (
     Prose,
     decode_entity,
     line_joint,
+    line_starts,
 )
 
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*\r?\n(?=\S).*?\n(?:\1|\.\.\.)[ \t]*\r?$", re.S | re.M
 )
-_LINE_END = re.compile(r"\r\n|\n|\r")
 # The parser rewrites NULs and a table's "\|"; what lies between them is as in the file.
 _VERBATIM = re.compile(r"[^\ufffd|]+|\|")
 # Each search for a closing mark is bounded, so that marks never closed cost little.
@@ -45,7 +45,7 @@ def markdown_prose(source: str) -> Prose:
 
 def _block_spans(source: str) -> Iterator[Edit]:
     body = match.end() if (match := _FRONT_MATTER.match(source)) else 0
-    lines = [body, *(match.end() for match in _LINE_END.finditer(source, body)), len(source)]
+    lines = [*(body + start for start in line_starts(source[body:])), len(source)]
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").disable("inline")
     page, done = TextFinder(), 0
     for block in parser.parse(source[body:]):

@@ -60,6 +60,12 @@ class Prose:
         return starts, ends
 
 
+def line_starts(source: str) -> list[int]:
+    # A pattern that opens with one letter is sought many times faster than a choice of two.
+    uniform = source.replace("\r\n", " \n").replace("\r", "\n")
+    return [0, *(end.end() for end in re.finditer("\n", uniform))]
+
+
 def unwrapped(text: str, start: int, end: int, separator: str) -> list[Edit]:
     """The spans to keep of a stretch of markup in which a line break is only a space."""
     spans = []
