@@ -125,8 +125,9 @@ def _summarise(uses: pl.DataFrame) -> pl.DataFrame:
     )
     form = pl.col("form").str.replace_all(r"\s+", " ")
     # A plain use inside a sentence shows best how a phrase is spelled.
-    weight = pl.when("opens_sentence").then(0).when(plain).then(10).otherwise(1)
+    weight = pl.when("opens_sentence").then(0).when(plain).then(20).otherwise(1)
     lower = pl.col("form").str.to_lowercase()
+    spaced = lower.str.replace_all("-", " ", literal=True)
     forms = (
         nominal.group_by("row", form)
         .agg(pl.len(), weight=weight.sum())
@@ -135,7 +136,7 @@ def _summarise(uses: pl.DataFrame) -> pl.DataFrame:
         .agg(
             forms=lower.unique(maintain_order=True),
             spellings=pl.col("form").filter(pl.col("weight") > 0),
-            same_form=pl.col("len").filter(lower == lower.first()).sum() / pl.col("len").sum(),
+            same_form=pl.col("len").filter(spaced == spaced.first()).sum() / pl.col("len").sum(),
         )
     )
     others = [

@@ -10,7 +10,7 @@ _FEW_DOCUMENTS = 3
 
 
 def kind_of_phrase() -> pl.Expr:
-    """From the columns of a profile, and `listed`. The first rule that fits decides.
+    """From the columns of a profile, `listed` and `signals`. The first rule that fits decides.
 
     A dictionary vouches for a phrase, so it takes more to set a listed one aside.
     """
@@ -30,10 +30,14 @@ def kind_of_phrase() -> pl.Expr:
         | ((pl.col("opens_with_capital") > 0.5) & ~listed)
     )
     attributive, hyphenated = pl.col("before_noun") >= 0.6, pl.col("hyphenated") >= 0.6
+    # The tagger can be wrong about every use of "the buck stops here".
+    verbal = pl.col("signals").struct["verb_share_head"].fill_null(0) > 0.55
     is_fragment = (
         (pl.col("as_noun_phrase") < limit(0.5, 0.75))
         | (telling & (pl.max_horizontal("same_left", "same_right") >= limit(0.75, 0.55)))
-        | pl.when(listed).then(attributive & hyphenated).otherwise(attributive | hyphenated)
+        | pl.when(listed)
+        .then(attributive & hyphenated)
+        .otherwise(attributive | hyphenated | verbal)
     )
     few_frames = pl.col("frames") < 0.4 * frequency
     repeats = pl.col("same_frame") > pl.when(few_frames).then(0.3).otherwise(0.5)

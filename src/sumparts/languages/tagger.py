@@ -3,6 +3,7 @@
 Features are hashed once per word type, so tagging a token is a few table look-ups.
 """
 
+import sys
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -24,7 +25,7 @@ from sumparts.languages.tagger_features import (
 from sumparts.languages.tokens import Tokens
 
 # Up to this size NumPy has finished before Numba has loaded, let alone compiled.
-_FEW_TOKENS = 20_000
+_FEW_TOKENS = 300_000
 _FEW_IN_A_SENTENCE = 1000
 
 
@@ -39,7 +40,8 @@ class Tagger:
             return tokens
         longest = np.diff(tokens.sentence_bounds).max(initial=0)
         few = len(tokens.ids) <= _FEW_TOKENS and longest <= _FEW_IN_A_SENTENCE
-        tags = (predict_in_step if few else predict_compiled)(self.weights, tokens)
+        in_step = few and f"{__package__}.tagger_kernels" not in sys.modules
+        tags = (predict_in_step if in_step else predict_compiled)(self.weights, tokens)
         if given:
             known = tokens.column(pl.col("tag").cast(pl.Int32).fill_null(-1))
             tags = np.where(known >= 0, known, tags)
