@@ -79,7 +79,7 @@ def agreement(
     name = pl.col("annotator")
     rows = table.cells.select(
         pl.col("phrase").str.to_lowercase(),
-        name.first().over(name.str.to_lowercase()),
+        name.first().over(name.str.to_lowercase().str.strip_chars_end(".")),
         label=labels,
     )
     for column, most in {"annotator": MOST_ANNOTATORS, "label": MOST_CATEGORIES}.items():
@@ -88,6 +88,8 @@ def agreement(
     result = measure_agreement(without_repeats(table, rows), level)
     if not result.phrases:
         raise DataError(f"{table.name}: no phrase has labels from two annotators; add some")
+    if alone := rows["phrase"].n_unique() - result.phrases:
+        log.warning(f"{table.name}: left out {alone:,} phrase(s) with only one label")
     return result
 
 

@@ -3,6 +3,7 @@
 import json
 import secrets
 import sqlite3
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 from typing import Literal
@@ -240,7 +241,7 @@ def _add_annotators(tables: sqlite3.Connection, project: int, names: Iterable[st
     """Names that differ only in case or spacing are one annotator."""
     present = tables.execute("SELECT name FROM annotators WHERE project = ?", (project,))
     known = {name.lower() for (name,) in present}
-    for name in (" ".join(name.split()) for name in names):
+    for name in (" ".join(unicodedata.normalize("NFKC", name).split()) for name in names):
         if not 0 < len(name) <= LONGEST_NAME:
             raise DataError(f"an annotator's name must have 1 to {LONGEST_NAME} characters")
         if name.lower() not in known:

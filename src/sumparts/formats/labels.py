@@ -32,9 +32,11 @@ def read_labels(
     like. `annotator` is who made the labels that name nobody.
     """
     table = read_phrases(source, encoding)
-    rows = _one_label_a_row(table, columns, annotator).with_columns(
-        pl.col("phrase", "annotator").str.replace_all(r"\s+", " ").str.strip_chars(),
-        pl.col("label", *WORD_LABELS).str.strip_chars().str.to_lowercase().replace(_NO_LABEL, ""),
+    text = pl.col(pl.String).str.normalize("NFKC").str.replace_all(r"[\s\p{Cc}]+", " ")
+    rows = (
+        _one_label_a_row(table, columns, annotator)
+        .with_columns(text.str.strip_chars())
+        .with_columns(pl.col("label", *WORD_LABELS).str.to_lowercase().replace(_NO_LABEL, ""))
     )
     labelled = rows.filter(pl.col("label") != "")
     if labelled.is_empty():
