@@ -10,11 +10,13 @@ if TYPE_CHECKING:
     from sumparts.encoders.model import load_encoder
     from sumparts.evaluation.report import evaluate
     from sumparts.model.building import build
+    from sumparts.model.choosing import ByScript
     from sumparts.model.model import Model, load
     from sumparts.model.training import fit
 
 __version__ = "0.1.0"
 __all__ = [
+    "ByScript",
     "DataError",
     "Model",
     "SumpartsError",
@@ -29,6 +31,7 @@ __all__ = [
 
 # Imported on first use, so that scoring never waits for Numba or SciPy.
 _HOMES = {
+    "ByScript": "model.choosing",
     "Model": "model.model",
     "load": "model.model",
     "load_encoder": "encoders.model",

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import polars as pl
 
+from sumparts.annotation.mined import MinedSet
 from sumparts.config import (
     ConcordanceOrder,
     ConcordanceSettings,
@@ -22,9 +23,11 @@ from sumparts.hypernyms.hearst import count_pairs
 from sumparts.hypernyms.selection import rank_pairs
 from sumparts.languages import get_language
 from sumparts.phrases import concordance as keyword_in_context
-from sumparts.phrases.candidates import mine_candidates
+from sumparts.phrases.candidates import draw, mine_candidates
 from sumparts.phrases.inventory import make_inventory
 from sumparts.vectors import Vectors
+
+_WHOLE_SENTENCES = ConcordanceSettings(width=200)
 
 
 def candidates(
@@ -37,10 +40,38 @@ def candidates(
     encoding: str | None = None,
 ) -> pl.DataFrame:
     """Noun phrases with their counts and association measures."""
+    return mined_set(
+        corpus, lang=lang, spacy=spacy, min_count=min_count, contexts=False, threads=threads,
+        encoding=encoding,
+    ).phrases  # fmt: skip
+
+
+def mined_set(
+    corpus: Sources,
+    *,
+    lang: str = "en",
+    spacy: str | None = None,
+    min_count: int = 5,
+    sample: int | None = None,
+    seed: int = 0,
+    contexts: bool = True,
+    threads: int | None = None,
+    encoding: str | None = None,
+) -> MinedSet:
+    """The `candidates`, or a random `sample` of so many, with every use that the corpus has."""
     check_range("min-count", min_count, 1)
-    language = get_language(lang)
+    check_range("sample", 1 if sample is None else sample, 1, 1e12)
+    check_range("seed", seed, 0)
+    language, uses = get_language(lang), None
     with temporary_corpus(corpus, language, thread_count(threads), encoding, spacy) as shards:
-        return mine_candidates(shards, language, shards.word_counts(), min_count).drop("key")
+        found = mine_candidates(shards, language, shards.word_counts(), min_count)
+        found = found if sample is None else draw(found, sample, seed)
+        if contexts:
+            uses = keyword_in_context.find_uses(shards, found["key"], _WHOLE_SENTENCES)
+            uses = found.select("key", "phrase").join(uses, on="key", maintain_order="left_right")
+    return MinedSet(
+        language, found.drop("key"), found["key"], None if uses is None else uses.drop("key")
+    )
 
 
 def concordance(

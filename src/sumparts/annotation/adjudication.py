@@ -4,6 +4,7 @@ from typing import Literal, get_args
 
 import polars as pl
 
+from sumparts.annotation.mined import pattern_by_class
 from sumparts.annotation.projects import Project
 from sumparts.annotation.schemes import AMBIGUOUS, CLASSES, LABELS, LITERAL
 
@@ -91,9 +92,8 @@ def pattern_table(project: Project, items: pl.DataFrame) -> pl.DataFrame:
     label = pl.col("label")
     number = label if project.scheme == "classes" else label >= LITERAL["scales"] / 2
     classes = CLASSES if project.scheme == "classes" else CLASSES[:AMBIGUOUS]
-    counts = {name: (number.cast(pl.Int64) == value).sum() for value, name in enumerate(classes)}
-    settled = items.drop_nulls("label").group_by(pl.col("pattern").fill_null("other"))
-    return settled.agg(**counts, total=pl.len()).sort("pattern")
+    name = number.cast(pl.Int64).replace_strict(dict(enumerate(CLASSES))).alias("class")
+    return pattern_by_class(items.drop_nulls("label").with_columns(name), classes)
 
 
 def label_table(project: Project) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """`build`, and two of its stages on their own: `candidates` and `hypernyms`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -7,6 +8,7 @@ from typer import Option
 import sumparts
 from sumparts import config
 from sumparts.cli import options
+from sumparts.errors import UsageError
 
 _FLOOR_HELP = "Leave out those found fewer times."
 
@@ -14,7 +16,7 @@ _FLOOR_HELP = "Leave out those found fewer times."
 def build(
     corpus: options.CorpusArgument,
     output: options.ModelOutput,
-    lang: options.Lang = "en",
+    lang: options.Lang = None,
     spacy: options.Spacy = None,
     phrases: Annotated[str | None, Option(help="Phrases to add to the mined ones.")] = None,
     pairs: Annotated[
@@ -81,7 +83,8 @@ def build(
         ),
     )  # fmt: skip
     sumparts.build(
-        corpus, output, lang=lang, phrases=phrases, pairs=pairs, vectors=vectors,
+        corpus, output, lang=options.language_of(lang, corpus, encoding), phrases=phrases,
+        pairs=pairs, vectors=vectors,
         dictionaries=dictionary, idioms=idioms, settings=settings, threads=threads, seed=seed,
         encoding=encoding, spacy=spacy,
     )  # fmt: skip
@@ -90,32 +93,55 @@ def build(
 def candidates(
     corpus: options.CorpusArgument,
     min_count: Annotated[int, Option(help=_FLOOR_HELP)] = 5,
-    lang: options.Lang = "en",
+    sample: Annotated[int | None, Option(help="Keep a random sample of so many.")] = None,
+    contexts: Annotated[Path | None, Option(help="Write every use of each phrase here.")] = None,
+    patterns: Annotated[Path | None, Option(help="Write a table of pattern by class here.")] = None,
+    classes: Annotated[
+        str | None,
+        Option(help="A table of phrase and class (0, 1 or 2); default for --patterns: predicted."),
+    ] = None,
+    lang: options.Lang = None,
     spacy: options.Spacy = None,
     threads: options.Threads = None,
+    seed: Annotated[int, Option(help="The same seed gives the same sample.")] = 0,
     form: options.FormatOption = None,
     output: options.Output = None,
     encoding: options.Encoding = None,
 ) -> None:
     """List the noun phrases of a corpus: a noun with an adjective or another noun.
 
-    Example: sumparts candidates corpus/ --min-count 20 -o phrases.tsv
+    Example: sumparts candidates corpus/ --sample 1000 -o phrases.tsv --contexts uses.tsv
     """
     from sumparts import stages
+    from sumparts.annotation.mined import read_classes
     from sumparts.formats.records import choose_format, write_records
 
-    options.protect_inputs(output, corpus)
-    form = choose_format(form, output)
-    found = stages.candidates(
-        corpus, lang=lang, spacy=spacy, min_count=min_count, threads=threads, encoding=encoding
-    )
-    write_records(found, form, output)
+    files = [file for file in (output, contexts, patterns) if file]
+    if len({file.resolve() for file in files}) < len(files):
+        raise UsageError("-o, --contexts and --patterns each need a file of their own")
+    for file in files:
+        options.protect_inputs(file, [*corpus, classes])
+        choose_format(form, file)
+    given = read_classes(classes, encoding) if classes else None
+    mined = stages.mined_set(
+        corpus, lang=options.language_of(lang, corpus, encoding), spacy=spacy, min_count=min_count,
+        sample=sample, seed=seed, contexts=bool(contexts), threads=threads, encoding=encoding,
+    )  # fmt: skip
+    if given is not None:
+        mined = mined.with_classes(given)
+    elif patterns:
+        mined = mined.with_predictions()
+    write_records(mined.phrases, form, output)
+    if mined.contexts is not None:
+        write_records(mined.contexts, form, contexts)
+    if patterns:
+        write_records(mined.patterns(), form, patterns)
 
 
 def hypernyms(
     corpus: options.CorpusArgument,
     min_count: Annotated[int, Option(help=_FLOOR_HELP)] = config.PairSettings.min_count,
-    lang: options.Lang = "en",
+    lang: options.Lang = None,
     spacy: options.Spacy = None,
     threads: options.Threads = None,
     form: options.FormatOption = None,
@@ -131,6 +157,7 @@ def hypernyms(
 
     options.protect_inputs(output, corpus)
     form = choose_format(form, output)
+    lang = options.language_of(lang, corpus, encoding)
     pairs = stages.hearst_pairs(
         corpus, lang=lang, spacy=spacy, min_count=min_count, threads=threads, encoding=encoding
     )

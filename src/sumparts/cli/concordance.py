@@ -26,7 +26,7 @@ def concordance(
     corpus: Annotated[
         list[str] | None, Option(help="A file or folder to search, with no model. Repeatable.")
     ] = None,
-    lang: options.Lang = "en",
+    lang: options.Lang = None,
     limit: Annotated[int | None, Option(help="Only the first uses of each phrase.")] = None,
     width: Annotated[
         int, Option(help="The most tokens on each side, within the sentence.")
@@ -61,8 +61,8 @@ def concordance(
         from sumparts import stages
 
         lines = stages.concordance(
-            corpus or [], wanted, lang=lang, limit=limit, width=width, sort=sort,
-            threads=threads, encoding=encoding,
+            corpus or [], wanted, lang=options.language_of(lang, corpus, encoding), limit=limit,
+            width=width, sort=sort, threads=threads, encoding=encoding,
         )  # fmt: skip
     write_records(_centred(lines) if form == "table" else lines, form, output)
 

@@ -39,7 +39,7 @@ def embed(
         bool, Option("--pretokenized", help="Split the corpus on white space, and do no more.")
     ] = False,
     preset: Annotated[config.Preset, Option(help="paper takes the papers' settings.")] = "default",
-    lang: options.Lang = "en",
+    lang: options.Lang = None,
     spacy: options.Spacy = None,
     threads: options.Threads = None,
     seed: options.Seed = 0,
@@ -64,11 +64,12 @@ def embed(
     if kind == "poincare":
         ball = config.PoincareSettings() if preset == "paper" else config.TAXONOMY
         vectors = stages.embed_pairs(
-            inputs, config.override(ball, **given), lang=lang, threads=threads, seed=seed,
-            encoding=encoding,
+            inputs, config.override(ball, **given), lang=lang or "en", threads=threads,
+            seed=seed, encoding=encoding,
         )  # fmt: skip
     else:
         chosen = (config.PAPER_VECTORS if preset == "paper" else config.VECTORS)[kind]
+        lang = "en" if pretokenized else options.language_of(lang, inputs, encoding)
         vectors = stages.embed_corpus(
             inputs, config.override(chosen, **given), lang=lang, pretokenized=pretokenized,
             spacy=spacy, threads=threads, seed=seed, encoding=encoding,

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import logging
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal
@@ -33,7 +34,9 @@ VectorsOption = Annotated[
     str | None, Option(help="Your own vectors: word2vec text or binary, GloVe, or fastText .vec.")
 ]
 MethodOption = Annotated[Method, Option(help="default, unsupervised, or a measure of the papers.")]
-Lang = Annotated[str, Option(help="Language code.")]
+Lang = Annotated[
+    str | None, Option(help="Language code; default: ru for Cyrillic text, and else en.")
+]
 Spacy = Annotated[
     str | None, Option(metavar="NAME", help="A spaCy pipeline that tags raw text, in any language.")
 ]
@@ -67,3 +70,13 @@ def protect_inputs(output: Path | None, inputs: Iterable[str | Path | None]) -> 
     for source in (Path(name).resolve() for name in inputs if name and name != "-"):
         if source.is_relative_to(written) or (written.is_file() and written.is_relative_to(source)):
             raise UsageError(f"-o {output} would overwrite an input; choose another place")
+
+
+def language_of(lang: str | None, files: list[str] | None, encoding: str | None) -> str:
+    """The language that was named, or else the one that the script of the files suggests."""
+    from sumparts.languages.scripts import files_language
+
+    chosen = lang or files_language(files or [], encoding)
+    if not lang and chosen != "en":
+        logging.getLogger(__name__).info("reading the text as Russian; --lang names another")
+    return chosen

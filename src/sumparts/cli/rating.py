@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def evaluate(
     ratings: options.RatingsArgument,
-    lang: options.Lang = "en",
+    lang: options.Lang = None,
     model: options.ModelOption = None,
     method: options.MethodOption = "default",
     column: options.Column = None,
@@ -44,7 +44,7 @@ def evaluate(
 def fit(
     ratings: options.RatingsArgument,
     output: options.ModelOutput,
-    lang: options.Lang = "en",
+    lang: options.Lang = None,
     model: options.ModelOption = None,
     column: options.Column = None,
     higher_is: options.HigherIs = None,
@@ -57,10 +57,12 @@ def fit(
     Example: sumparts fit ratings.tsv -o my-model
     """
     from sumparts.formats.phrases import read_ratings
+    from sumparts.languages.scripts import text_language
 
     options.protect_inputs(output, [ratings])
     table = read_ratings(ratings, column=column, higher_is=higher_is, encoding=encoding)
-    fitted = sumparts.fit(table, output, model=model or lang, seed=seed)
+    base = model or lang or text_language(" ".join(table["phrase"]))
+    fitted = sumparts.fit(table, output, model=base, seed=seed)
     _write_report(sumparts.evaluate(table, fitted, seed=seed), form, None)
 
 

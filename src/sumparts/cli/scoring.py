@@ -33,7 +33,7 @@ def score(
             "-i", "--input", help="A list, or a table with a phrase and perhaps a sentence column."
         ),
     ] = None,
-    lang: options.Lang = "en",
+    lang: options.Lang = None,
     model: options.ModelOption = None,
     encoder: options.Encoder = None,
     method: options.MethodOption = "default",
@@ -47,6 +47,8 @@ def score(
     """
     from sumparts.formats.phrases import read_phrases
     from sumparts.formats.records import choose_format, with_input_columns, write_records
+    from sumparts.languages.scripts import text_language
+    from sumparts.model.scoring import Scoring
 
     if bool(phrases) == bool(file):
         raise UsageError("give either phrases or a file with -i")
@@ -54,7 +56,12 @@ def score(
         raise UsageError("--encoder scores without a model; leave out --model")
     options.protect_inputs(output, [file, model, encoder])
     form, table = choose_format(form, output), read_phrases(file, encoding) if file else None
-    scorer = sumparts.load_encoder(encoder, lang=lang) if encoder else sumparts.load(model or lang)
+    scorer: Scoring
+    if encoder:
+        typed = phrases or [] if table is None else table.cells["phrase"]
+        scorer = sumparts.load_encoder(encoder, lang=lang or text_language(" ".join(typed)))
+    else:
+        scorer = sumparts.load(named) if (named := model or lang) else sumparts.ByScript()
     if table is None:
         scores, extra = scorer.score_many(phrases or [], method), []
     else:
@@ -76,7 +83,7 @@ def score(
 
 def explain(
     phrase: str,
-    lang: options.Lang = "en",
+    lang: options.Lang = None,
     model: options.ModelOption = None,
     examples: Annotated[int, Option(help="Sentences to show, if the model has its corpus.")] = 3,
     form: options.FormatOption = None,
@@ -89,9 +96,11 @@ def explain(
     import polars as pl
 
     from sumparts.formats.records import choose_format, write_records, write_text
+    from sumparts.languages.scripts import phrase_languages
 
     options.protect_inputs(output, [model])
-    explanation = sumparts.load(model or lang).explain(phrase, examples=examples)
+    named = model or lang or phrase_languages(pl.Series([phrase]))[0]
+    explanation = sumparts.load(named).explain(phrase, examples=examples)
     form = choose_format(form, output)
     if form == "table":
         write_text(_describe(explanation), output)

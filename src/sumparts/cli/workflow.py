@@ -38,7 +38,7 @@ def discover(
         int | None, Option(help="The fewest uses; default: 1, or 3 for an unlisted phrase.")
     ] = None,
     examples: Annotated[int, Option(help="Sentences for each phrase.")] = 3,
-    lang: options.Lang = "en",
+    lang: options.Lang = None,
     threads: options.Threads = None,
     seed: Annotated[int, Option(help="Has no effect: nothing here is random.")] = 0,
     form: options.FormatOption = None,
@@ -58,7 +58,8 @@ def discover(
     options.protect_inputs(output, [*(corpus or []), model])
     form = choose_format(form, output)
     check_selection(top, kind, min_count, examples)
-    with reading(corpus or [], model=model or lang, threads=threads, encoding=encoding) as read:
+    base = model or options.language_of(lang, corpus, encoding)
+    with reading(corpus or [], model=base, threads=threads, encoding=encoding) as read:
         found = read.discover(
             top, kind=kind, unlisted=unlisted, min_count=min_count, examples=examples,
             threads=threads,
@@ -99,7 +100,7 @@ def scan(
     table: Annotated[
         str | None, Option("-i", "--input", help="A table with phrase and sentence columns.")
     ] = None,
-    lang: options.Lang = "en",
+    lang: options.Lang = None,
     model: options.ModelOption = None,
     threshold: Annotated[
         float, Option(help="Report phrases that score this or less.")
@@ -142,12 +143,13 @@ def scan(
     if table:
         if allow or phrases or check or markup or translations or settings != ScanSettings():
             raise UsageError("-i judges every row, and takes no option that chooses what to find")
-        _scan_table(sumparts.load(model or lang), table, form, output, encoding)
+        base = sumparts.load(model or options.language_of(lang, [table], encoding))
+        _scan_table(base, table, form, output, encoding)
         return
     by_suffix = choose_format(None, output)
     form = form or _SUFFIX_FORMATS.get(output.suffix.lower() if output else "")
     form = form or ("lines" if by_suffix == "table" else by_suffix)
-    store = sumparts.load(model or lang).store
+    store = sumparts.load(model or options.language_of(lang, files, encoding)).store
     allowed = [phrase for file in allow or [] for phrase in read_phrase_list(file, encoding)]
     wanted = read_phrase_list(phrases, encoding) if phrases else None
     documents = read_documents(files or [], markup, encoding, translations=translations)
@@ -204,7 +206,7 @@ def export(
         str | None,
         Option(help="The workbench's project file, or a table with phrase and decision columns."),
     ] = None,
-    lang: options.Lang = "en",
+    lang: options.Lang = None,
     threads: options.Threads = None,
     output: options.Output = None,
     encoding: options.Encoding = None,
@@ -220,7 +222,7 @@ def export(
 
     options.protect_inputs(output, [*(corpus or []), model, decisions])
     check_target(to, output)
-    base = sumparts.load(model or lang)
+    base = sumparts.load(model or options.language_of(lang, corpus, encoding))
     decided = read_decisions(decisions, base.store.language, encoding) if decisions else None
     selection = Selection(threshold, top, decided)
     with reading(corpus or [], model=base, threads=threads, encoding=encoding) as read:

@@ -16,6 +16,7 @@ from sumparts.evaluation.metrics import (
 )
 from sumparts.formats.phrases import Direction, as_ratings
 from sumparts.formats.streams import Source
+from sumparts.model.choosing import ByScript
 from sumparts.model.methods import score_query
 from sumparts.model.model import Model, load
 from sumparts.model.queries import look_up
@@ -29,7 +30,7 @@ log = logging.getLogger(__name__)
 
 def evaluate(
     ratings: Source | pl.DataFrame,
-    model: Model | Source = "en",
+    model: Model | Source | None = None,
     method: Method = "default",
     *,
     column: str | None = None,
@@ -41,15 +42,20 @@ def evaluate(
 
     `spearman` is signed and over every rated phrase; one without a score takes the median.
     `gap_low` and `gap_high` bound the method's lead over a baseline, by a paired bootstrap.
+    With no `model`, the script of each phrase picks a bundled one.
     """
     check_range("seed", seed, 0)
-    store = (model if isinstance(model, Model) else load(model)).store
     ratings = as_ratings(ratings, column, higher_is, encoding)
-    query = look_up(store, ratings["phrase"])
-    scores = score_query(store, query, method, held_out=True)
-    fitted = 0
-    if method == "default" and store.scorer:
-        fitted = int((store.scorer.held_out_fits(query.keys) != ALL_RATINGS).sum())
+    if model is None:
+        scores = ByScript().apply(
+            ratings["phrase"],
+            lambda own, rows: _held_out(own, ratings["phrase"].filter(rows), method),
+        )
+    else:
+        scores = _held_out(
+            model if isinstance(model, Model) else load(model), ratings["phrase"], method
+        )
+    fitted = int(scores["fitted"].sum())
     if fitted:
         log.warning(
             f"the scorer was fitted on {fitted:,} of these {len(ratings):,} phrases; their scores "
@@ -88,6 +94,15 @@ def evaluate(
             row, _ = _agreement(word_scores, rated.to_numpy()[known], frequency[known], seed)
             rows.append({"method": method, "target": role, **row})
     return pl.DataFrame(rows).with_columns(pl.selectors.float().fill_nan(None).round(4))
+
+
+def _held_out(model: Model, phrases: pl.Series, method: Method) -> pl.DataFrame:
+    """Scores from fits that never saw the phrase, and whether the scorer was `fitted` to it."""
+    store, fitted = model.store, np.zeros(len(phrases), bool)
+    query = look_up(store, phrases)
+    if method == "default" and store.scorer:
+        fitted = store.scorer.held_out_fits(query.keys) != ALL_RATINGS
+    return score_query(store, query, method, held_out=True).with_columns(fitted=fitted)
 
 
 def _agreement(

@@ -89,7 +89,9 @@ def read_text(
     except LookupError as error:
         raise UsageError(f"--encoding {encoding} is unknown; try utf-8 or cp1252") from error
     chunks, _ = webencodings.iter_decode(read_bytes(source, advance), fallback, "replace")
-    remedy = "save it as UTF-8, or name its encoding with --encoding (for example cp1252)"
+    remedy = (
+        "save it as UTF-8, or name its encoding with --encoding (cp1252, or cp1251 for Russian)"
+    )
     newlines = io.IncrementalNewlineDecoder(None, translate=not keep_line_ends)
     line, damaged = 1, []
     for chunk in map(newlines.decode, chunks):

@@ -29,6 +29,11 @@ _DELIMITERS = "\t;,|"
 _SAMPLE_LINES = 50
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _MISSING_NUMBERS = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"]
+_RUSSIAN_HEADERS = {
+    **{"фраза": "phrase", "словосочетание": "compound", "выражение": "expression"},
+    **{"термин": "term", "оценка": "rating", "предложение": "sentence", "класс": "class"},
+    **{"слово": "word", "определение": "definition", "толкование": "gloss"},
+}
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +75,8 @@ def parse_numbers(cells: pl.Series) -> pl.Series:
 
 
 def header_key(header: str) -> str:
-    return re.sub(r"[\s_-]+", "_", header.strip().lower())
+    key = re.sub(r"[\s_-]+", "_", header.strip().lower())
+    return _RUSSIAN_HEADERS.get(key, key)
 
 
 def read_table(

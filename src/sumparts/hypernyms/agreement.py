@@ -245,4 +245,5 @@ def _terms(tokens: Tokens, spans: Integers, language: Language) -> pl.Series:
     spellings = terms.drop("term").unique().with_columns(frequency=1)
     forms = language.dictionary_forms(spellings)
     cited = terms.select("key").join(forms, on="key", how="left", maintain_order="left")
-    return cited.get_column("phrase").str.to_lowercase()
+    texts: pl.Series = cited["phrase"]
+    return texts.str.to_lowercase()

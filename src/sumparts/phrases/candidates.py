@@ -1,5 +1,6 @@
 """Mining the noun phrases of a corpus, in the shapes that its language names."""
 
+import logging
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,6 +16,8 @@ from sumparts.languages.tokens import Tag, Tokens
 from sumparts.phrases.association import association_measures
 
 _SHAPE = ("pattern", "head_index")
+
+log = logging.getLogger(__name__)
 
 
 def mine_candidates(
@@ -57,6 +60,14 @@ def mine_candidates(
         )
         .sort("frequency", "key", descending=[True, False])
     )
+
+
+def draw(candidates: pl.DataFrame, size: int, seed: int) -> pl.DataFrame:
+    """A random sample, in the order of the list."""
+    if size > len(candidates):
+        log.warning(f"only {len(candidates):,} phrases are frequent enough; lower --min-count")
+    rows = np.random.default_rng(seed).permutation(len(candidates))[:size]
+    return candidates[np.sort(rows)]
 
 
 def _find_shapes(words: Words, shapes: list[Shape]) -> Iterator[tuple[Shape, Integers]]:

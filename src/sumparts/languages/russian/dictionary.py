@@ -51,8 +51,7 @@ class Dictionary:
 
     def trait(self, name: str) -> Integers:
         """A column of `tags`, for each slot."""
-        values: Integers = self.tags[name].to_numpy()
-        return values[self.tag]
+        return self.tags.get_column(name).to_numpy()[self.tag]
 
     def _find_lemma_slots(self, starts: Integers) -> Integers:
         """A noun's is its usual nominative: счастье, where the dictionary has счастие first.

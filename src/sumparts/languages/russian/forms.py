@@ -69,8 +69,10 @@ def inflections(phrases: pl.Series) -> pl.Series:
     heads, spelled = analyse_phrases(lists.explode(), lengths)[1], lists.list.join(" ")
     typed = {"key": normalise(phrases), "phrase": spelled, "head_index": heads}
     words = _read_words(pl.DataFrame(typed))
+    nouns = words.filter(pl.col("place") == 0)
+    stays_plural = nouns["plural_only"] & (nouns["could_be"] & cases.PLURAL != 0)
     forms = [
-        _decline(words, case, pl.Series([number] * len(phrases)))
+        _decline(words, case, pl.Series([number] * len(phrases)).set(stays_plural, cases.PLURAL))
         for number in (cases.SINGULAR, cases.PLURAL)
         for case in cases.ALL_CASES
     ]
@@ -102,6 +104,12 @@ def _read_words(spellings: pl.DataFrame) -> pl.DataFrame:
     in_role = np.where(place < 0, np.isin(kinds, ADJECTIVAL), np.isin(kinds, NOUNS))
     has_key = (readings["key"].gather(options) == wanted.gather(owners)).fill_null(False).to_numpy()
     scores = readings["score"].to_numpy()[options] + _KEY_BONUS * has_key + _ROLE_BONUS * in_role
+    # Of часы "clock" and часы "hours", which share a key, only the second can be made singular.
+    scores -= (
+        _ROLE_BONUS
+        / 2
+        * load_dictionary().trait("plural_only")[readings["slot"].to_numpy()[options]]
+    )
     scores += tagger.shapes[kinds, shapes_of(words["form"])[owners]]
     chosen = tagger.choose(readings, options, owners, scores, np.arange(len(words)), places == 0)
 

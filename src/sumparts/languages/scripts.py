@@ -1,0 +1,56 @@
+"""Which bundled language a text is in, by its script: Russian if Cyrillic, and else English."""
+
+import re
+from pathlib import Path
+
+import polars as pl
+
+from sumparts.errors import DataError
+from sumparts.formats import conllu
+from sumparts.formats.streams import Source, Sources, format_suffix, read_text, source_list
+
+# Two letters, since one may be a lookalike that strayed into a Latin word.
+_CYRILLIC_WORD = r"[а-яёА-ЯЁ]\p{M}*[а-яёА-ЯЁ]"
+# Markup, code and names are in Latin letters in any language, so a minority is enough.
+_CYRILLIC_SHARE = 0.25
+_SAMPLE_FILES, _SAMPLE_CHARACTERS = 8, 50_000
+_ANNOTATION = re.compile(r"^(?:#.*|[^\t\n]*\t([^\t\n]*).*)", re.MULTILINE)
+_ESCAPED_CYRILLIC = re.compile(r"\\u04[0-5][0-9a-fA-F]")
+
+
+def phrase_languages(phrases: pl.Series) -> pl.Series:
+    """The language code of each phrase."""
+    cyrillic = phrases.str.contains(_CYRILLIC_WORD).fill_null(False)
+    return pl.Series(["en", "ru"]).gather(cyrillic.cast(pl.UInt32))
+
+
+def text_language(text: str) -> str:
+    sample = text[: _SAMPLE_CHARACTERS * _SAMPLE_FILES]
+    cyrillic, latin = (sum(map(len, re.findall(f"[{r}]+", sample))) for r in ("а-яА-Я", "a-zA-Z"))
+    return "ru" if cyrillic > _CYRILLIC_SHARE * (cyrillic + latin) else "en"
+
+
+def files_language(sources: Sources, encoding: str | None = None) -> str:
+    """By the openings of a few files. A pipe cannot be read twice, and is not looked at."""
+    paths = [Path(source) for source in source_list(sources)]
+    files = [file for path in paths for file in (_files_in(path) if path.is_dir() else [path])]
+    files = [file for file in files if file.is_file()]
+    spaced = files[:: len(files) // _SAMPLE_FILES + 1]
+    return text_language(" ".join(_opening(file, encoding) for file in spaced))
+
+
+def _files_in(folder: Path) -> list[Path]:
+    files = sorted(folder.rglob("[!.]*"))
+    return [f for f in files if not any(part[0] == "." for part in f.relative_to(folder).parts)]
+
+
+def _opening(file: Source, encoding: str | None) -> str:
+    try:
+        text = next(filter(None, read_text(file, encoding, repair=True)), "")[:_SAMPLE_CHARACTERS]
+    except DataError:  # The command itself reports this file, if it is one that it reads.
+        return ""
+    if "\0" in text:
+        return ""
+    if format_suffix(file) in conllu.SUFFIXES:
+        return _ANNOTATION.sub(r"\1", text)
+    return _ESCAPED_CYRILLIC.sub("я", text)

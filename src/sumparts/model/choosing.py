@@ -1,0 +1,49 @@
+"""Scoring a list that may mix languages: each phrase goes to the bundled model for its script."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+import polars as pl
+
+from sumparts.languages.scripts import phrase_languages
+from sumparts.model.model import Model, load
+from sumparts.model.scoring import Scoring, rows_of
+from sumparts.records import Method
+
+
+class ByScript(Scoring):
+    """Scores Cyrillic phrases as Russian and the others as English, loading a model on need."""
+
+    def __init__(self) -> None:
+        self._models: dict[str, Model] = {}
+
+    def score_many(
+        self,
+        phrases: Iterable[str | None],
+        method: Method = "default",
+        *,
+        sentences: Iterable[str | None] | None = None,
+    ) -> pl.DataFrame:
+        """As `Model.score_many`."""
+        typed, given = rows_of(phrases, sentences)
+
+        def score(model: Model, rows: pl.Series) -> pl.DataFrame:
+            own = None if given is None else given.filter(rows)
+            return model.score_many(typed.filter(rows), method, sentences=own)
+
+        return self.apply(typed, score)
+
+    def apply(
+        self, phrases: pl.Series, function: Callable[[Model, pl.Series], pl.DataFrame]
+    ) -> pl.DataFrame:
+        """The rows that `function` gives for each model and the mask of its phrases, put back in
+        the order of `phrases`."""
+        languages = phrase_languages(phrases)
+        masks = {code: languages == code for code in sorted(languages.unique()) or ["en"]}
+        for code in masks.keys() - self._models.keys():
+            self._models[code] = load(code)
+        tables = [function(self._models[code], mask) for code, mask in masks.items()]
+        if len(tables) == 1:
+            return tables[0]
+        places = np.concatenate([mask.arg_true() for mask in masks.values()])
+        return pl.concat(tables)[places.argsort()]
