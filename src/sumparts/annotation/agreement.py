@@ -7,9 +7,6 @@ from typing import Literal
 
 import numpy as np
 import polars as pl
-from nltk.metrics import AnnotationTask, binary_distance, interval_distance
-from scipy.stats import pearsonr
-from sklearn.metrics import cohen_kappa_score
 
 from sumparts.arrays import Floats
 from sumparts.errors import DataError
@@ -95,6 +92,8 @@ def agreement(
 
 def measure_agreement(labels: pl.DataFrame, level: Level = "nominal") -> Agreement:
     """`labels` has `phrase`, `annotator` and `label`, with no row for a missing label."""
+    from nltk.metrics import AnnotationTask, binary_distance, interval_distance
+
     shared = labels.filter(pl.len().over("phrase") > 1)
     numeric, names = labels["label"].dtype.is_numeric(), shared["annotator"].unique().sort()
     items, raters, classes = (
@@ -131,6 +130,9 @@ def measure_agreement(labels: pl.DataFrame, level: Level = "nominal") -> Agreeme
 
 
 def _pair(first: str, second: str, values: Floats, level: Level, *, numeric: bool) -> Pair:
+    from scipy.stats import pearsonr
+    from sklearn.metrics import cohen_kappa_score
+
     both = values[~np.isnan(values).any(axis=1)].T
     if not np.ptp(both):
         kappa = None

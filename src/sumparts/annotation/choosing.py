@@ -11,7 +11,6 @@ from sumparts.model.methods import score_query
 from sumparts.model.queries import all_signals, look_up
 from sumparts.model.store import Store
 from sumparts.records import Method
-from sumparts.scoring.fitting import FEATURES
 from sumparts.vectors import ridge
 
 _MOST_DEVIATIONS = 3
@@ -30,6 +29,8 @@ class Pool:
     @classmethod
     def of(cls, store: Store, phrases: pl.Series, method: Method = "default") -> "Pool":
         """A phrase that the model cannot score counts as average."""
+        from sumparts.scoring.fitting import FEATURES
+
         query = look_up(store, phrases)
         scores = score_query(store, query, method)["score"]
         values = pl.all().cast(pl.Float64)

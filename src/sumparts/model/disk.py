@@ -9,7 +9,6 @@ import polars as pl
 
 from sumparts.config import PoincareSettings
 from sumparts.embeddings import ball
-from sumparts.embeddings.poincare import train_poincare
 from sumparts.indexing import find_keys
 from sumparts.model.queries import look_up
 from sumparts.model.store import Store
@@ -70,6 +69,8 @@ class Atlas:
 
         vectors, pairs = self._ball, None
         if vectors is None or (find_keys(terms["key"], vectors.keys) < 0).any():
+            from sumparts.embeddings.poincare import train_poincare
+
             edges = self._neighbourhood(own)
             vectors, pairs = train_poincare(edges, _NEIGHBOURHOOD), len(edges)
         shown = shown.filter(find_keys(shown["key"], vectors.keys) >= 0)
