@@ -14,7 +14,7 @@ from sumparts.errors import UsageError
 from sumparts.execution import thread_count
 from sumparts.languages import Language
 from sumparts.model.model import Model
-from sumparts.phrases.noun_phrases import cite_noun_phrases
+from sumparts.phrases.noun_phrases import cite_noun_phrases, head_places
 from sumparts.records import Kind, Score
 
 _FIELDS = [
@@ -43,9 +43,9 @@ class Survey:
             profiles, table = None, _from_stored_counts(phrases, store.language)
         else:
             profiles = profile_phrases(corpus, store.language, phrases)
-            table = _as_written(phrases.join(profiles.table, on="key")).with_columns(
-                *shrunk_scores(pl.col("plain_documents")), kind=kind_of_phrase()
-            )
+            table = _as_written(
+                phrases.join(profiles.table, on="key"), store.language
+            ).with_columns(*shrunk_scores(pl.col("plain_documents")), kind=kind_of_phrase())
         return cls(table.sort("score", "key"), corpus, profiles)
 
     def select(
@@ -85,22 +85,31 @@ def check_selection(top: int | None, kind: Kind, min_count: int | None, examples
         raise UsageError(f"--kind {kind} is unknown; use one of {', '.join(get_args(Kind))}")
 
 
-def _as_written(table: pl.DataFrame) -> pl.DataFrame:
-    """Give each phrase the capitals and hyphens that it most often has inside a sentence, and
-    the very form if it has only one: "nuts and bolts" for a dictionary's "nut and bolt".
+def _as_written(table: pl.DataFrame, language: Language) -> pl.DataFrame:
+    """Give each phrase the capitals and hyphens that it most often has inside a sentence.
+
+    One that keeps to another form is cited in that: "nuts and bolts", not "nut and bolt".
     """
 
     def letters(name: str) -> pl.Expr:
         return pl.col(name).str.to_lowercase().str.replace_all(r"[\s-]+", " ")
 
-    frozen = (pl.col("same_form") >= 0.9) & (pl.col("frequency") >= _TELLING_USES)
-    written = (
-        table.select("key", "phrase", "spellings", frozen=frozen)
-        .explode("spellings")
-        .filter(pl.col("frozen") | (letters("spellings") == letters("phrase")))
+    keeps_a_form = (pl.col("same_form") >= 0.9) & (pl.col("frequency") >= _TELLING_USES)
+    spellings = table.select("key", "phrase", "spellings", frozen=keeps_a_form).explode("spellings")
+    alike = spellings.filter(letters("spellings") == letters("phrase"))
+    written = alike.select("key", phrase="spellings").unique("key", keep="first")
+    others = (
+        spellings.filter("frozen")
+        .drop_nulls()
+        .join(written, on="key", how="anti", maintain_order="left")
         .unique("key", keep="first")
+        .select("key", phrase="spellings", frequency=1)
     )
-    return table.update(written.select("key", phrase="spellings"), on="key")
+    if len(others):
+        heads = head_places(others["phrase"], language)
+        cited = language.dictionary_forms(others.with_columns(head_index=heads))
+        written = pl.concat([written, cited])
+    return table.update(written, on="key")
 
 
 def _from_stored_counts(phrases: pl.DataFrame, language: Language) -> pl.DataFrame:

@@ -61,7 +61,7 @@ def dictionary_forms(spellings: pl.DataFrame) -> pl.DataFrame:
 
 
 def inflections(phrases: pl.Series) -> pl.Series:
-    """Each phrase in lower case, then in each other case and number."""
+    """Each phrase in lower case, then in each other case and number, with ё and without."""
     if phrases.is_empty():
         return pl.Series(dtype=pl.List(pl.String))
     lists = split_words(phrases)
@@ -77,6 +77,7 @@ def inflections(phrases: pl.Series) -> pl.Series:
         for case in cases.ALL_CASES
     ]
     every = pl.concat_list(phrases.str.to_lowercase(), *forms).list.drop_nulls()
+    every = pl.concat_list(every, every.list.eval(pl.element().str.replace_all("ё", "е")))
     return pl.select(every.list.unique(maintain_order=True)).to_series()
 
 
