@@ -61,7 +61,10 @@ def _one_label_a_row(table: Table, columns: Sequence[str], annotator: str | None
             line=table.lines,
         )
 
-    who, label = table.column(*_ANNOTATOR_HEADERS), table.column("label", "rating", "score")
+    who, label = (
+        table.column(*_ANNOTATOR_HEADERS),
+        table.column("label", "class", "rating", "score"),
+    )
     own = columns or [c for c in table.cells.columns if _ANNOTATOR_COLUMN.fullmatch(header_key(c))]
     if label is not None and not columns and (who is not None or (annotator and len(own) < 2)):
         words = (table.column(name, name.replace("label", "score")) for name in WORD_LABELS)

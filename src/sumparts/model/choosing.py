@@ -1,6 +1,6 @@
 """Scoring a list that may mix languages: each phrase goes to the bundled model for its script."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 import polars as pl
@@ -14,8 +14,8 @@ from sumparts.records import Method
 class ByScript(Scoring):
     """Scores Cyrillic phrases as Russian and the others as English, loading a model on need."""
 
-    def __init__(self) -> None:
-        self._models: dict[str, Model] = {}
+    def __init__(self, loaded: Mapping[str, Model] | None = None) -> None:
+        self._models = dict(loaded or {})
 
     def score_many(
         self,

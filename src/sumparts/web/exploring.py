@@ -18,7 +18,6 @@ from sumparts.web.transfer import FILE_BODY, Download, Upload, collected_notes, 
 from sumparts.web.workbench import Bench
 
 router = APIRouter(tags=["Explore"], dependencies=MODERATOR_ONLY)
-_SAMPLE_PHRASES = 200
 
 
 class Phrases(BaseModel):
@@ -64,8 +63,7 @@ async def score(
 @router.post("/score", response_model=list[Score])
 def score_many(bench: Bench, asked: Phrases) -> Response:
     """Score many phrases, in order."""
-    model = bench.model(asked.lang, " ".join(asked.phrases[:_SAMPLE_PHRASES]))
-    return _records(model.score_many(asked.phrases, asked.method))
+    return _records(bench.scorer(asked.lang).score_many(asked.phrases, asked.method))
 
 
 @router.post("/score/file", openapi_extra=FILE_BODY, response_class=Response)
@@ -82,9 +80,8 @@ def score_file(
     """
     with collected_notes() as notes:
         table = upload.read(read_phrases)
-    phrases = table.cells["phrase"]
-    model = bench.model(lang, " ".join(phrases.head(_SAMPLE_PHRASES)))
-    scores = model.score_many(phrases, method, sentences=table.column("sentence"))
+    phrases, sentences = table.cells["phrase"], table.column("sentence")
+    scores = bench.scorer(lang).score_many(phrases, method, sentences=sentences)
     stem = upload.name.rsplit(".", 1)[0]
     response = download(
         with_input_columns(scores, table.cells.get_columns()[1:]), f"{stem}-scores", form

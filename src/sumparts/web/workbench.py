@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-import polars as pl
 from fastapi import Depends, HTTPException, Request
 
 from sumparts.annotation.choosing import Pool
@@ -13,6 +12,8 @@ from sumparts.annotation.projects import Project, projects
 from sumparts.annotation.review import Review
 from sumparts.errors import UsageError
 from sumparts.formats.database import Database
+from sumparts.languages.scripts import text_language
+from sumparts.model.choosing import ByScript
 from sumparts.model.disk import Atlas
 from sumparts.model.model import Model, load
 from sumparts.model.store import BUNDLED
@@ -34,7 +35,7 @@ class Workbench:
     def language(self, lang: str | None, text: str = "") -> str:
         """The language asked for, or else the one whose script the text is in."""
         if lang is None:
-            lang = language_of(text)
+            lang = text_language(text)
             return lang if lang in self.models else next(iter(self.models))
         if lang not in self.models:
             raise UsageError(
@@ -45,6 +46,10 @@ class Workbench:
 
     def model(self, lang: str | None, text: str = "") -> Model:
         return self.models[self.language(lang, text)]
+
+    def scorer(self, lang: str | None) -> Model | ByScript:
+        """For a list, whose phrases may be in several of the bundled languages."""
+        return ByScript(self.models) if lang is None and len(self.models) > 1 else self.model(lang)
 
     def atlas(self, lang: str) -> Atlas:
         return self._once(("atlas", lang), lambda: Atlas(self.models[lang].store))
@@ -79,10 +84,6 @@ class Workbench:
                 self._made[name] = make()
         made: Made = self._made[name]
         return made
-
-
-def language_of(text: str) -> str:
-    return "ru" if pl.Series([text]).str.contains(r"\p{Cyrillic}")[0] else "en"
 
 
 async def _workbench(request: Request) -> Workbench:
