@@ -56,14 +56,16 @@ class Encoder(Scoring):
         """As `Model.score_many`. A phrase that none of its sentences holds is read alone."""
         typed, given = rows_of(phrases, sentences)
         readout = self._readout(method)
-        _, owners = intern(self.language.normalise(typed))
-        parsed = parse_phrases(typed.gather(pl.Series(owners).arg_unique()), self.language)
-        valid = np.array([phrase.reason is None for phrase in parsed], bool)
-        rows = pl.DataFrame({"owner": owners, "sentence": given}).filter(valid[owners])
-        in_context = self._read_sentences(parsed, rows, readout)
-        alone = self._read_alone([phrase for phrase in parsed if not phrase.reason], readout)
-        alone = alone.with_columns(owner=pl.Series(np.flatnonzero(valid), dtype=pl.Int32))
-        read = alone.with_columns(uses=0).update(in_context, on="owner")
+        spellings, owners = intern(typed.fill_null(""))
+        parsed = parse_phrases(spellings, self.language)
+        valid = pl.DataFrame({"key": self.language.normalise(spellings)}).with_row_index("owner")
+        valid = valid.filter(pl.Series([not phrase.reason for phrase in parsed], dtype=pl.Boolean))
+        alone = self._read_alone([parsed[owner] for owner in valid["owner"]], readout)
+        read = valid.hstack(alone).with_columns(uses=0)
+        if given is not None:
+            rows = given.to_frame("sentence").with_columns(pl.Series("owner", owners, pl.UInt32))
+            in_context = self._read_sentences(parsed, rows.join(valid, on="owner"), readout)
+            read = read.update(in_context, on="key")
         if method == "cosine":
             read = read.drop("low", "high", strict=False).with_columns(
                 score="cosine", head_score="cosine_head", modifier_score="cosine_modifier"
@@ -86,11 +88,6 @@ class Encoder(Scoring):
     def _readout(self, method: Method) -> Probe | Formula:
         if method not in _METHODS:
             raise UsageError(f"--method {method} needs a model; use {', '.join(_METHODS)}")
-        if method == "default" and not self.probe:
-            log.warning(
-                f"{self.name} has no fitted probe, so these are unsupervised scores; "
-                "--encoder default agrees better with people"
-            )
         return self.probe if self.probe and method != "unsupervised" else self._formula
 
     @cached_property
@@ -108,18 +105,19 @@ class Encoder(Scoring):
     def _read_sentences(
         self, phrases: list[Phrase], rows: pl.DataFrame, readout: Probe | Formula
     ) -> pl.DataFrame:
-        """For each `owner`, the mean over its distinct sentences."""
-        sentence = pl.col("sentence").cast(pl.String).str.strip_chars()
-        rows = rows.with_columns(sentence).filter(sentence != "").unique().sort("owner", "sentence")
+        """For each `key`, the mean over its distinct sentences. `owner` is a row's phrase."""
+        sentence = pl.col("sentence").str.strip_chars()
+        rows = rows.with_columns(sentence).filter(sentence != "").sort("key", "sentence", "owner")
+        rows = rows.unique(["key", "sentence"], keep="first", maintain_order=True)
         uses = list(locate([phrases[n] for n in rows["owner"]], rows["sentence"], self.language))
         if missed := uses.count(None):
-            owner, text = rows.row(uses.index(None))
+            owner, text = rows.select("owner", "sentence").row(uses.index(None))
             log.warning(
                 f"skipped {missed:,} sentence(s) without their phrase, such as {text[:60]!r} for "
                 f"{phrases[owner].alone().text!r}"
             )
-        read = self._read(uses, readout).with_columns(rows["owner"]).drop_nulls("context")
-        return read.group_by("owner").agg(pl.all().mean(), uses=pl.len().cast(pl.Int32))
+        read = self._read(uses, readout).with_columns(rows["key"]).drop_nulls("context")
+        return read.group_by("key").agg(pl.all().mean(), uses=pl.len().cast(pl.Int32))
 
     def _read_alone(self, phrases: list[Phrase], readout: Probe | Formula) -> pl.DataFrame:
         """Each phrase out of context, with Eq. 1 against its words read one by one."""
@@ -162,7 +160,7 @@ def _records(phrases: list[Phrase], read: pl.DataFrame) -> pl.DataFrame:
         [(*((None, None) if phrase.reason else phrase.parts), phrase.reason) for phrase in phrases],
         schema=dict.fromkeys(["head", "modifier", "reason"], pl.String),
         orient="row",
-    ).with_columns(owner=pl.int_range(pl.len(), dtype=pl.Int32))
+    ).with_row_index("owner")
     numbers = pl.concat(
         [pl.DataFrame(schema=dict.fromkeys(_NUMBERS, pl.Float64)), read], how="diagonal"
     )
@@ -182,4 +180,10 @@ def _records(phrases: list[Phrase], read: pl.DataFrame) -> pl.DataFrame:
 def load_encoder(name: str = "default", *, lang: str = "en", device: str | None = None) -> Encoder:
     """A Hugging Face encoder by its name or folder, on a GPU if there is one."""
     language, name = get_language(lang), DEFAULT_ENCODER if name == "default" else str(name)
-    return Encoder(name, Transformer(name, device), language)
+    encoder = Encoder(name, Transformer(name, device), language)
+    if not encoder.probe:
+        log.warning(
+            f"{name} has no fitted probe, so its scores are unsupervised; --encoder default agrees "
+            "better with people"
+        )
+    return encoder

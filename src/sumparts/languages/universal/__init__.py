@@ -126,8 +126,14 @@ class Universal:
         return grammar.phrase_shapes(tokens, self.profile)
 
     def dictionary_forms(self, spellings: pl.DataFrame) -> pl.DataFrame:
-        closed_up = pl.col("phrase").str.replace_all("['’] ", "'")
-        return usual_spellings(spellings).with_columns(closed_up)
+        """Where no head is spelled as its key, the shortest is likeliest to be uninflected."""
+        head, key = (
+            pl.col(name).str.to_lowercase().str.split(" ").list.get("head_index", null_on_oob=True)
+            for name in ("phrase", "key")
+        )
+        length = head.str.len_chars()
+        plain = spellings.filter(((head == key).any() | (length == length.min())).over("key"))
+        return usual_spellings(plain).with_columns(pl.col("phrase").str.replace_all("['’] ", "'"))
 
     def inflections(self, phrases: pl.Series) -> pl.Series:
         """A word list does not say which forms agree, so only a corpus can add any."""

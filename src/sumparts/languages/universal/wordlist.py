@@ -63,6 +63,8 @@ class WordList:
             return phrases
         word = pl.col("word")
         listed = self.table.filter(word.str.contains("_" if join_syllables else f"^{_UNSPACED}"))
+        if listed.is_empty():
+            return phrases
         words = listed.sort(word.str.len_chars(), descending=True, maintain_order=True)["word"]
         # Doubled spaces give each word its own on both sides.
         typed = " " + words.str.replace_all("_", "  ") + " " if join_syllables else words
