@@ -59,6 +59,7 @@ def accuracy(data: Path, model: sumparts.Model) -> list[dict[str, object]]:
         return {
             "cues": name, "rows": among.sum(), "macro F1": f1(among), "low": low, "high": high,
             "where found": f1(among & found.to_numpy()),
+            "idioms judged literal": (judged >= 0.5)[among & found.to_numpy() & ~truth].mean(),
         }  # fmt: skip
 
     every, plain = np.ones(len(table), bool), (cues["capitalised"] != 1).fill_null(True).to_numpy()
