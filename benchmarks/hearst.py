@@ -1,9 +1,12 @@
 """Precision of the Hearst patterns on 100 random extractions from the corpus.
 
-hearst_labels.tsv holds a verdict for each, model-labelled with the sentence in view. An extraction
-without one is printed with its sentence.
+    python benchmarks/hearst.py DATA [ru]
+
+hearst_labels.tsv, or hearst_labels_ru.tsv, holds a verdict for each, model-labelled with the
+sentence in view. An extraction without one is printed with its sentence.
 """
 
+import sys
 from pathlib import Path
 
 import polars as pl
@@ -13,15 +16,20 @@ from sumparts.corpus.shards import temporary_corpus
 from sumparts.hypernyms.hearst import extract_pairs
 from sumparts.languages import get_language
 
-english = get_language("en")
+CODE = sys.argv[2] if sys.argv[2:] else "en"
+TRAPS, LABELS = {
+    "en": ("english.tsv", "hearst_labels.tsv"),
+    "ru": ("russian.tsv", "hearst_labels_ru.tsv"),
+}[CODE]
+language = get_language(CODE)
 TERMS = ["hyponym", "hypernym"]
 
 
 def traps() -> dict[str, object]:
-    file = Path(__file__).parents[1] / "tests/inputs/hearst/english.tsv"
+    file = Path(__file__).parents[1] / "tests/inputs/hearst" / TRAPS
     found, wanted = set(), set()
     for name, _, sentence, labels in pl.read_csv(file, separator="\t", quote_char=None).rows():
-        pairs = extract_pairs(english.annotate(english.tokenise(sentence)), english)
+        pairs = extract_pairs(language.annotate(language.tokenise(sentence)), language)
         found |= {(name, ">".join(pair)) for pair in pairs.select(TERMS).rows()}
         wanted |= {(name, label) for label in labels.split("; ") if label != "-"}
     right = len(found & wanted)
@@ -34,11 +42,9 @@ def traps() -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    labels = pl.read_csv(
-        Path(__file__).with_name("hearst_labels.tsv"), separator="\t", quote_char=None
-    )
-    with temporary_corpus(data_folder() / "en/corpus", english, 2, None) as corpus:
-        shards = corpus.map(lambda tokens: extract_pairs(tokens, english), "Extracting")
+    labels = pl.read_csv(Path(__file__).with_name(LABELS), separator="\t", quote_char=None)
+    with temporary_corpus(data_folder() / CODE / "corpus", language, 2, None) as corpus:
+        shards = corpus.map(lambda tokens: extract_pairs(tokens, language), "Extracting")
         pairs = pl.concat(found.with_columns(shard=number) for number, found in enumerate(shards))
         sample = pairs.sample(100, seed=7).join(labels, on=TERMS, how="left", maintain_order="left")
         for hyponym, hypernym, sentence, shard, _ in sample.filter(
