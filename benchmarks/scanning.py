@@ -92,7 +92,7 @@ def speed(data: Path, model: sumparts.Model, folder: Path) -> None:
     sources = ["oanc", "wikinews", "us-briefings", "openstax"]
     starts = ["".join(read_text(data / f"en/corpus/{name}.txt.xz"))[:4_000_000] for name in sources]
     text, rows = "\n\n".join(starts), []
-    found = model.scan(text[:500_000])
+    found = model.scan(text[-2_000_000:])
     peer = peer_speed(text[:300_000], found["phrase"].unique().to_list())
 
     def add(interface: str, sample: str, seconds: float) -> None:

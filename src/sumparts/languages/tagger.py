@@ -3,7 +3,6 @@
 Features are hashed once per word type, so tagging a token is a few table look-ups.
 """
 
-import sys
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -24,14 +23,15 @@ from sumparts.languages.tagger_features import (
 )
 from sumparts.languages.tokens import Tokens
 
-# Up to this size NumPy has finished before Numba has loaded, let alone compiled.
+# Up to this many tokens in a process, NumPy has finished before Numba has loaded, let alone compiled.
 _FEW_TOKENS = 300_000
 _FEW_IN_A_SENTENCE = 1000
 
 
-@dataclass(frozen=True)
+@dataclass
 class Tagger:
     weights: Integers
+    _tagged: int = 0
 
     def tag(self, tokens: Tokens) -> Tokens:
         """Split each type by the tags that its tokens take. Tags already given are kept."""
@@ -39,8 +39,8 @@ class Tagger:
         if given and not tokens.types["tag"].null_count():
             return tokens
         longest = np.diff(tokens.sentence_bounds).max(initial=0)
-        few = len(tokens.ids) <= _FEW_TOKENS and longest <= _FEW_IN_A_SENTENCE
-        in_step = few and f"{__package__}.tagger_kernels" not in sys.modules
+        self._tagged += len(tokens.ids)
+        in_step = self._tagged <= _FEW_TOKENS and longest <= _FEW_IN_A_SENTENCE
         tags = (predict_in_step if in_step else predict_compiled)(self.weights, tokens)
         if given:
             known = tokens.column(pl.col("tag").cast(pl.Int32).fill_null(-1))
@@ -107,7 +107,8 @@ def predict_in_step(weights: Integers, tokens: Tokens) -> Integers:
         seen = traits[np.where(inside, tokens.ids.take(window, mode="clip"), -1)]
         far_before, before, here, after, far_after = seen.transpose(0, 2, 1)
         values = np.stack(features(far_before, before, here, after, far_after, history))
-        tags[positions] = best = weights[weight_row(values, numbers)].sum(axis=0).argmax(axis=1)
+        rows = weights.take(weight_row(values, numbers).view(np.int64), axis=0)
+        tags[positions] = best = rows.sum(axis=0, dtype=np.int16).argmax(axis=1)
         goes_on = positions + 1 < ends
         positions, history = positions[goes_on] + 1, remember(history, best)[goes_on]
         starts, ends = starts[goes_on], ends[goes_on]
