@@ -9,7 +9,7 @@ from sumparts.languages import cases
 from sumparts.languages.lattice import spread
 from sumparts.languages.russian.grammar import OTHERS
 from sumparts.languages.russian.kinds import ADJECTIVAL, NOUNS, TAGS, Kind
-from sumparts.languages.russian.spelling import fold, split_words, tidy
+from sumparts.languages.russian.spelling import fold, split_words, tidy, without_dots
 from sumparts.languages.russian.tagger import LOWER, load_tagger, options_of, shapes_of
 from sumparts.languages.tokens import Tag, Tokens
 
@@ -94,10 +94,10 @@ def gold_matches(gold: pl.DataFrame, readings: pl.DataFrame) -> Floats:
 
 
 def read_phrases(words: pl.Series, lengths: Integers) -> tuple[pl.DataFrame, Integers]:
-    """Readings, and the row among them that each word has in its phrase."""
+    """Readings, and the row among them that each lower-case word has in its phrase."""
     tagger = load_tagger()
     distinct, ids = intern(words)
-    readings = tagger.read(fold(distinct))
+    readings = tagger.read(without_dots(distinct), "kind", "key", "state", "score")
     kinds, owners = readings["kind"].to_numpy(), readings["word"].to_numpy()
     favoured = np.isin(kinds, _NOMINAL + _FUNCTIONAL)
     scores = readings["score"].to_numpy() + tagger.shapes[kinds, LOWER] + _NOMINAL_BONUS * favoured
@@ -116,7 +116,7 @@ def analyse_phrases(words: pl.Series, lengths: Integers) -> tuple[pl.Series, Int
 
 def word_keys(words: pl.Series) -> pl.Series:
     distinct, ids = intern(words)
-    readings = load_tagger().read(fold(distinct))
+    readings = load_tagger().read(fold(distinct), "key", "score")
     best = readings.group_by("word", maintain_order=True).agg(
         pl.col("key").get(pl.col("score").arg_max())
     )

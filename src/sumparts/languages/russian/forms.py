@@ -12,7 +12,7 @@ from sumparts.languages.lattice import spread
 from sumparts.languages.russian.analysis import analyse_phrases, normalise
 from sumparts.languages.russian.dictionary import load_dictionary
 from sumparts.languages.russian.kinds import ADJECTIVAL, NOUNS
-from sumparts.languages.russian.spelling import fold, split_words, tidy
+from sumparts.languages.russian.spelling import fold, split_words, tidy, without_dots
 from sumparts.languages.russian.tagger import load_tagger, options_of, shapes_of
 from sumparts.languages.shapes import USUAL_SHARE
 
@@ -38,7 +38,7 @@ def dictionary_forms(spellings: pl.DataFrame) -> pl.DataFrame:
 
     phrase, total = pl.col("phrase"), frequency.sum().over("key")
     attested = frequency * (fold(cited) == fold(spellings["phrase"]))
-    folded = phrase.str.replace_all("ё", "е", literal=True)
+    folded = without_dots(phrase)
     return (
         spellings.select("key", frequency, attested=attested, phrase=cited)
         .with_columns(

@@ -23,7 +23,8 @@ class WordMemory:
         self._rows = pl.DataFrame()
         self._bounds = np.zeros(1, np.int64)
 
-    def __call__(self, words: pl.Series) -> pl.DataFrame:
+    def __call__(self, words: pl.Series, *columns: str) -> pl.DataFrame:
+        """With `columns`, only those are fetched."""
         with self._lock:
             numbers = np.array([self._numbers.get(word, -1) for word in words.to_list()], np.int64)
             rows, bounds = self._rows, self._bounds
@@ -33,6 +34,7 @@ class WordMemory:
             self._keep(words.gather(new), found, counts)
             numbers[new] = len(bounds) - 1 + np.arange(len(new))
             rows, bounds = _joined(rows, bounds, found, counts)
+        rows = rows.select(columns) if columns else rows
         counts = bounds[numbers + 1] - bounds[numbers]
         owners = np.repeat(np.arange(len(words), dtype=np.int32), counts)
         return rows[bounds[numbers][owners] + spread(counts)[1]].with_columns(word=owners)

@@ -6,6 +6,7 @@ import polars as pl
 from sumparts.languages import cases
 from sumparts.languages.russian.dictionary import Dictionary, load_dictionary
 from sumparts.languages.russian.kinds import FAMILIES, Kind
+from sumparts.languages.russian.spelling import without_dots
 
 _SHORTEST_GUESS = 4
 _LONGEST_WORD = 60
@@ -53,9 +54,7 @@ def find_readings(words: pl.Series) -> pl.DataFrame:
     )
     is_word = pl.col("kind") < Kind.COMMA
     return readings.with_columns(
-        key=pl.when(is_word)
-        .then(pl.col("lemma").str.replace_all("ё", "е", literal=True))
-        .otherwise(pl.lit("")),
+        key=pl.when(is_word).then(without_dots(pl.col("lemma"))).otherwise(pl.lit("")),
         family=FAMILIES[readings["kind"].to_numpy()],
     )
 

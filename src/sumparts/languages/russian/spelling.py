@@ -1,9 +1,11 @@
 """One spelling for a word, whatever its stress marks, its encoding and its stray Latin letters."""
 
 import re
+from typing import TypeVar, cast
 
 import polars as pl
 
+Text = TypeVar("Text", pl.Series, pl.Expr)
 _LOOKALIKES = str.maketrans("abcehkmoptxyABCEHKMOPTXY", "авсенкмортхуАВСЕНКМОРТХУ")
 _LOOKALIKE_RUN = re.compile(
     r"(?<![^\W\d_])(?=[abcehkmoptxy]*[а-яё])[а-яёabcehkmoptxy]+(?![^\W\d_])", re.I
@@ -34,14 +36,20 @@ def tidy(texts: pl.Series) -> pl.Series:
     )
 
 
+def without_dots(words: Text) -> Text:
+    """е for ё: most writers leave the dots out."""
+    return cast(Text, words.str.replace_all("ё", "е", literal=True))
+
+
 def fold(words: pl.Series) -> pl.Series:
-    """Lower case, with е for ё: most writers leave the dots out."""
-    return words.str.to_lowercase().str.replace_all("ё", "е", literal=True)
+    return without_dots(words.str.to_lowercase())
 
 
 def split_words(phrases: pl.Series) -> pl.Series:
     """Each phrase as a list of its lower-case words. A hyphenated word stays whole."""
-    text = phrases.fill_null("").str.to_lowercase()
+    text = phrases.fill_null("")
     unusual = text.str.contains(r"[^а-яё ]|^ | $|  ").arg_true()
+    if unusual.is_empty():
+        return text.str.split(" ")
     cleaned = tidy(text.gather(unusual)).str.to_lowercase().str.extract_all(_WORD).list.join(" ")
     return text.scatter(unusual, cleaned).str.split(" ")

@@ -13,6 +13,7 @@ from sumparts.languages.lattice import MOST_READINGS, Lattice, spread
 from sumparts.languages.russian.kinds import DECLINED, Kind
 from sumparts.languages.russian.memory import WordMemory
 from sumparts.languages.russian.readings import find_readings, join_plural_twins
+from sumparts.languages.russian.spelling import without_dots
 
 WEIGHTS_FILE = Path(__file__).with_name("tagger.npz")
 LEXEMES_FILE = Path(__file__).with_name("lexemes.parquet")
@@ -94,7 +95,7 @@ def weigh_lexemes(readings: pl.DataFrame, lexemes: pl.DataFrame) -> pl.DataFrame
     return joined.with_columns(
         pl.col("count").fill_null(0),
         lemma=pl.coalesce(plural, "lemma"),
-        key=pl.coalesce(plural.str.replace_all("ё", "е", literal=True), "key"),
+        key=pl.coalesce(without_dots(plural), "key"),
         plural_only=pl.col("plural_only") | plural.is_not_null(),
     ).drop("plural")
 
