@@ -1,4 +1,7 @@
-"""The speed of scoring: one command against NumPy's import, and a batch against a gensim loop."""
+"""The speed of scoring: one command against NumPy's import, and a batch against a gensim loop.
+
+python benchmarks/scoring.py [ru]
+"""
 
 import shutil
 import statistics
@@ -13,6 +16,8 @@ from measuring import show, timed
 import sumparts
 
 SIZE = 1_000_000
+CODE = sys.argv[1] if sys.argv[1:] else "en"
+PHRASES = {"en": ["couch potato", "bus stop"], "ru": ["горячая точка", "атом водорода"]}[CODE]
 # A child inherits the peak memory of its parent, so a small parent starts the command.
 LAUNCHER = """
 import os, sys, time
@@ -28,7 +33,7 @@ sys.exit(status != 0)
 def one_call() -> dict[str, object]:
     commands = [
         [sys.executable, "-c", "import numpy"],
-        [shutil.which("sumparts"), "score", "couch potato", "bus stop"],
+        [shutil.which("sumparts"), "score", *PHRASES],
     ]
     runs = [
         [
@@ -49,8 +54,10 @@ def one_call() -> dict[str, object]:
 def batch() -> dict[str, object]:
     """Half known phrases, half random pairs of words. gensim gets 128-d vectors of the same keys,
     and computes only Eq. 1, or the words' cosine for a phrase that it lacks."""
-    store = sumparts.load().store
-    known = store.phrases["key"].filter(store.phrases["key"].str.count_matches(" ") == 1)
+    store = sumparts.load(CODE).store
+    # A Russian key is a pair of lemmas, which nobody would type.
+    known = store.phrases["key" if CODE == "en" else "phrase"].fill_null(store.phrases["key"])
+    known = known.filter(known.str.count_matches(" ") == 1).unique(maintain_order=True)
     words = store.space.table.filter(pl.col("count") > 100)["key"]
     first, second = (words.sample(SIZE // 2, with_replacement=True, seed=seed) for seed in (1, 2))
     mixed = pl.concat(
@@ -71,9 +78,9 @@ def batch() -> dict[str, object]:
 
     theirs, _ = timed(loop)
     ours = statistics.median(
-        timed(lambda: sumparts.load().score_many(phrases))[0] for _ in range(3)
+        timed(lambda: sumparts.load(CODE).score_many(phrases))[0] for _ in range(3)
     )
-    model = sumparts.load()
+    model = sumparts.load(CODE)
     single = statistics.median(timed(lambda p=p: model.score(p))[0] for p in phrases[:50])
     speeds = {"phrases/s": round(SIZE / ours), "gensim phrases/s": round(SIZE / theirs)}
     return {**speeds, "ratio": theirs / ours, "one score() ms": 1000 * single}
