@@ -14,7 +14,7 @@ import spacy
 from translate.storage import tbx
 
 import sumparts
-from sumparts import UsageError
+from sumparts import DataError, UsageError
 from sumparts.annotation.decisions import decide
 from sumparts.formats.database import Database
 
@@ -74,6 +74,11 @@ def test_the_workbench_s_file_serves_as_decisions(bundled, tmp_path):
         decide(database, "en", phrase, phrase, decision)
     entries = bundled.export("list", tmp_path / "out", decisions=tmp_path / "project.sqlite")
     assert sorted(entries["phrase"]) == sorted(PHRASES)
+
+
+def test_an_unknown_decision_is_refused(bundled, tmp_path):
+    with pytest.raises(DataError, match="fixed term"):
+        bundled.export("list", tmp_path / "out", decisions=DECISIONS.with_columns(decision=True))
 
 
 def test_synonym_rules(exported):

@@ -1,9 +1,11 @@
 """Which phrases an export holds, and what is known of each."""
 
 from dataclasses import dataclass, replace
+from typing import get_args
 
 import polars as pl
 
+from sumparts.annotation.decisions import Decision
 from sumparts.config import check_range
 from sumparts.discovery.profiles import example_sentences, profile_phrases
 from sumparts.errors import DataError
@@ -40,8 +42,11 @@ class Selection:
     def __post_init__(self) -> None:
         check_range("threshold", self.threshold or 0, 0, 1)
         check_range("top", 1 if self.top is None else self.top, 1, 1e9)
-        if self.decisions is not None and not {"phrase", "decision"} <= {*self.decisions.columns}:
-            raise DataError("a table of decisions needs the columns phrase and decision")
+        table, choices = self.decisions, get_args(Decision)
+        if table is not None and not (
+            {"phrase", "decision"} <= {*table.columns} and {*table["decision"]} <= {None, *choices}
+        ):
+            raise DataError(f"decisions need a phrase, and a decision from: {', '.join(choices)}")
 
 
 def choose_entries(model: Model, selection: Selection, threads: int | None) -> pl.DataFrame:

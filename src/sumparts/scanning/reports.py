@@ -17,7 +17,7 @@ from sumparts.scanning.documents import Scanned
 
 _RULE = "idiom"
 _CUPT_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE"
-_UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _PAGE = """<!doctype html>
 <html lang="{lang}">
 <meta charset="utf-8">
@@ -38,7 +38,7 @@ mark, .key {{ background: #ffd966; border-radius: .2em; padding: 0 .15em }}
 
 
 def _one_line(text: str) -> str:
-    return _UNPRINTABLE.sub(" ", text)
+    return " ".join(_CONTROL.sub(" ", text).split())
 
 
 def _message(phrase: str, score: float | None, literal: float | None) -> str:
@@ -49,7 +49,7 @@ def _message(phrase: str, score: float | None, literal: float | None) -> str:
 def as_lines(findings: pl.DataFrame) -> str:
     rows = findings.select("file", "line", "column", "phrase", "score", "literal_here").iter_rows()
     return "".join(
-        f"{file.replace(chr(10), ' ')}:{line}:{column}: {_message(*rest)}\n"
+        f"{_CONTROL.sub(' ', file)}:{line}:{column}: {_message(*rest)}\n"
         for file, line, column, *rest in rows
     )
 
@@ -73,7 +73,7 @@ def as_sarif(findings: pl.DataFrame) -> str:
             {
                 "ruleId": _RULE,
                 "level": "note" if (row["literal_here"] or 0) >= 0.5 else "warning",
-                # Brackets would make a link, and braces a placeholder.
+                # Brackets would make a link.
                 "message": {"text": "Idiom: " + re.sub(r"[\[\]\\]", r"\\\g<0>", said)},
                 "locations": [{"physicalLocation": place}],
                 "properties": {name: row[name] for name in ("phrase", "score", "literal_here")},
@@ -145,7 +145,7 @@ def _cupt_sentences(scanned: Scanned, language: Language) -> str:
     blocks = table.with_columns(line=line).group_by(sentence, maintain_order=True)
     name = quote(scanned.document.name or "text")
     return "".join(
-        f"# source_sent_id = . {name} {place + 1}\n# text = {_one_line(text).strip()}\n{lines}\n\n"
+        f"# source_sent_id = . {name} {place + 1}\n# text = {_one_line(text)}\n{lines}\n\n"
         for place, text, lines in blocks.agg(
             piece.str.join(""), pl.col("line").str.join("\n")
         ).iter_rows()

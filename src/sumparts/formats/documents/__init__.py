@@ -33,9 +33,10 @@ def read_documents(
     """Files, and those of a known suffix under folders. Line ends stay as they are."""
     for file in find_files(sources, SUFFIXES, "text, Markdown, HTML, PO or XLIFF"):
         source = "".join(read_text(file, encoding, repair=True, keep_line_ends=True))
-        check_is_text(source[:4096], source_name(file))
+        name = source_name(file).encode(errors="replace").decode()
+        check_is_text(source[:4096], name)
         kind = markup or SUFFIXES.get(format_suffix(file), "text")
-        yield parse_document(source, kind, source_name(file), translations=translations)
+        yield parse_document(source, kind, name, translations=translations)
 
 
 def parse_document(
