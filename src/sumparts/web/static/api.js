@@ -18,15 +18,19 @@ async function call(method, path, { query = {}, body } = {}) {
     headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);
   }
-  const response = await fetch(`/api/${path}?${queryString(query)}`, { method, headers, body }).catch(
-    () => {
-      const error = new Error("The server does not answer. Is sumparts serve still running?");
-      throw Object.assign(error, { passing: true });
-    },
-  );
+  const response = await fetch(`/api/${path}?${queryString(query)}`, {
+    method,
+    headers,
+    body,
+  }).catch(() => {
+    const error = new Error("The server does not answer. Is sumparts serve still running?");
+    throw Object.assign(error, { passing: true });
+  });
   if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({}));
-  const error = new Error(detail ?? `The server failed (${response.status}); its terminal says why.`);
+  const error = new Error(
+    detail ?? `The server failed (${response.status}); its terminal says why.`,
+  );
   throw Object.assign(error, { status: response.status, passing: response.status >= 500 });
 }
 

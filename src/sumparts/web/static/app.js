@@ -1,7 +1,7 @@
 // Who is here, and which page they see.
 
 import { get } from "./api.js";
-import { button, empty, failure, fill, h, route } from "./dom.js";
+import { button, capitalised, empty, failure, fill, h, route } from "./dom.js";
 import { explorePage } from "./explore.js";
 import { shortcuts, showShortcuts } from "./keys.js";
 import { labelPage } from "./label.js";
@@ -16,6 +16,7 @@ const PAGES = {
 };
 const main = document.querySelector("main");
 const nav = document.querySelector("nav");
+const who = document.querySelector("#who");
 const linkKey = () => location.hash.match(/^#key=(.*)/)?.[1];
 let session;
 
@@ -39,13 +40,13 @@ async function start() {
   shortcuts.page = [];
   shortcuts.everywhere = [{ keys: ["?"], does: "These shortcuts", run: showShortcuts }];
   nav.hidden = true;
+  fill(who);
   try {
     session = await get("session");
   } catch (error) {
     session = null;
     return fill(main, error.status === 401 ? locked(error) : failure(error, start));
   }
-  const who = document.querySelector("#who");
   if (session.annotator) {
     // An annotator's link stays in the address bar, to be bookmarked.
     fill(who, session.annotator);
@@ -68,9 +69,11 @@ function locked(error) {
     sessionStorage.removeItem("key");
     location.assign("/");
   };
-  return h("div.narrow.centred",
-    empty("A secret link is needed", error.message[0].toUpperCase(), error.message.slice(1), "."),
-    sessionStorage.getItem("key") && button("Forget this link", forget));
+  return h(
+    "div.narrow.centred",
+    empty("A secret link is needed", capitalised(error.message), "."),
+    sessionStorage.getItem("key") && button("Forget this link", forget),
+  );
 }
 
 function setTheme(theme) {

@@ -9,31 +9,50 @@ const LINE_HEIGHT = 14;
 
 export function diskPanel({ source, pairs, points, edges }) {
   if (!points.length) {
-    return empty("Nothing to place", "The model knows no hypernym for this phrase or for its words.");
+    return empty(
+      "Nothing to place",
+      "The model knows no hypernym for this phrase or for its words.",
+    );
   }
   const placed = points.map((point) => ({ ...point, x: point.x * RADIUS, y: point.y * RADIUS }));
   const roles = new Set(points.map(({ role }) => role));
-  const description = edges.map(([low, high]) => `${points[low].text} is a kind of ${points[high].text}`);
+  const description = edges.map(
+    ([low, high]) => `${points[low].text} is a kind of ${points[high].text}`,
+  );
   return [
-    h("svg.disk",
-      { viewBox: `${-EDGE.x} ${-EDGE.y} ${2 * EDGE.x} ${2 * EDGE.y}`, role: "img", "aria-label": description.join("; ") },
+    h(
+      "svg.disk",
+      {
+        viewBox: `${-EDGE.x} ${-EDGE.y} ${2 * EDGE.x} ${2 * EDGE.y}`,
+        role: "img",
+        "aria-label": description.join("; "),
+      },
       h("circle.rim", { r: RADIUS }),
       // Rings at hyperbolic distances 1, 2 and 3 from the centre.
       [1, 2, 3].map((distance) => h("circle.ring", { r: RADIUS * Math.tanh(distance / 2) })),
-      edges.map(([low, high]) => h(`path.edge.${placed[low].role}`, { d: geodesic(placed[low], placed[high]) })),
-      placed.toReversed().map(({ x, y, role }) =>
-        h(`circle.point.${role}`, { cx: x, cy: y, r: role === "hypernym" ? 3 : 5.5 })),
-      labels(placed)),
-    h("p.legend", ["phrase", "modifier", "head", "hypernym"].filter((role) => roles.has(role))
-      .map((role) => h(`span.${role}`, role))),
+      edges.map(([low, high]) =>
+        h(`path.edge.${placed[low].role}`, { d: geodesic(placed[low], placed[high]) }),
+      ),
+      placed.map(({ x, y, role }) =>
+        h(`circle.point.${role}`, { cx: x, cy: y, r: role === "hypernym" ? 3 : 5.5 }),
+      ),
+      labels(placed),
+    ),
+    h(
+      "p.legend",
+      ["phrase", "modifier", "head", "hypernym"]
+        .filter((role) => roles.has(role))
+        .map((role) => h(`span.${role}`, role)),
+    ),
     note(
       "Each arc leads to a hypernym; general terms lie nearer the centre. ",
       !roles.has("phrase") && "The phrase itself has no known hypernym, and so no place. ",
       source === "model"
         ? "The points come from the model's own ball. "
         : `The model stores no points for these terms, so a ball was trained just now on the ` +
-          `${counted(pairs, "hypernym pair")} around them; it plays no part in the score. `,
-      "Each point keeps its norm, and takes its direction from the first two principal axes."),
+            `${counted(pairs, "hypernym pair")} around them; it plays no part in the score. `,
+      "Each point keeps its norm, and takes its direction from the first two principal axes.",
+    ),
   ];
 }
 
@@ -53,7 +72,8 @@ function labels(points) {
   const overlap = (a, b) =>
     2 * Math.abs(a.x - b.x) < a.width + b.width && 2 * Math.abs(a.y - b.y) < a.height + b.height;
   const isFree = (box) =>
-    Math.abs(box.x) + box.width / 2 < EDGE.x && Math.abs(box.y) + box.height / 2 < EDGE.y &&
+    Math.abs(box.x) + box.width / 2 < EDGE.x &&
+    Math.abs(box.y) + box.height / 2 < EDGE.y &&
     !taken.some((other) => overlap(box, other));
   return points.map(({ x, y, text, role }) => {
     const width = text.length * LETTER_WIDTH * (role === "hypernym" ? 1 : 1.2);
@@ -63,12 +83,27 @@ function labels(points) {
         const [across, down] = [Math.cos, Math.sin].map((f) => f(outward + (step * Math.PI) / 6));
         const tip = [x + gap * across, y + gap * down];
         const side = Math.abs(across) > 0.3 ? Math.sign(across) : 0;
-        return { gap, tip, width, height: LINE_HEIGHT, x: tip[0] + (side * width) / 2, y: tip[1] + down * 6, side };
-      }));
+        return {
+          gap,
+          tip,
+          width,
+          height: LINE_HEIGHT,
+          x: tip[0] + (side * width) / 2,
+          y: tip[1] + down * 6,
+          side,
+        };
+      }),
+    );
     const box = places.find(isFree) ?? places[0];
     taken.push(box);
-    return h(`g.${role}`,
+    return h(
+      `g.${role}`,
       box.gap > 16 && h("path.leader", { d: `M${x} ${y}L${box.tip.join(" ")}` }),
-      h("text", { x: box.tip[0], y: box.y, "text-anchor": ["end", "middle", "start"][box.side + 1] }, text));
+      h(
+        "text",
+        { x: box.tip[0], y: box.y, "text-anchor": ["end", "middle", "start"][box.side + 1] },
+        text,
+      ),
+    );
   });
 }

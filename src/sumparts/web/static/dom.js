@@ -13,7 +13,8 @@ export function h(name, ...children) {
   for (const [key, value] of Object.entries(attributes)) {
     if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
     else if (key.startsWith("--")) element.style.setProperty(key, value);
-    else if (value !== false && value != null) element.setAttribute(key, value === true ? "" : value);
+    else if (value !== false && value != null)
+      element.setAttribute(key, value === true ? "" : value);
   }
   return fill(element, children);
 }
@@ -27,6 +28,8 @@ export const fixed = (value, places = 2) => value?.toFixed(places).replace("-", 
 export const whole = (value) => value?.toLocaleString("en") ?? "–";
 export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+
 export const card = (title, ...body) => h("section.card", title && h("h2", title), body);
 export const note = (...text) => h("p.note", text);
 export const empty = (title, ...text) => h("div.empty", h("strong", title), h("p", text));
@@ -35,7 +38,7 @@ export const field = (title, control, hint) =>
   h("label.field", h("span", title), control, hint && h("small", hint));
 
 export function failure(error, retry) {
-  const message = error.message.replace(/^[a-z]+ /, (word) => word[0].toUpperCase() + word.slice(1));
+  const message = error.message.replace(/^[a-z]+ /, capitalised);
   return h("div.failure", { role: "alert" }, h("p", message), retry && button("Try again", retry));
 }
 
@@ -43,15 +46,24 @@ export const button = (text, onclick, attributes = {}) =>
   h("button", { type: "button", onclick, ...attributes }, text);
 
 export const select = (choices, chosen, attributes) =>
-  h("select", attributes,
+  h(
+    "select",
+    attributes,
     Object.entries(choices).map(([value, text]) =>
-      h("option", { value, selected: value === chosen }, text)));
+      h("option", { value, selected: value === chosen }, text),
+    ),
+  );
 
 /** Columns whose title ends in "#" hold numbers. */
 export function table(titles, rows) {
   const kind = (column) => (titles[column].endsWith("#") ? ".number" : "");
   const head = titles.map((title, column) => h("th" + kind(column), title.replace(/#$/, "")));
-  const body = rows.map((row) => h("tr", row.map((cell, column) => h("td" + kind(column), [cell]))));
+  const body = rows.map((row) =>
+    h(
+      "tr",
+      row.map((cell, column) => h("td" + kind(column), [cell])),
+    ),
+  );
   return h("div.scrolls", h("table", h("thead", h("tr", head)), h("tbody", body)));
 }
 
@@ -63,8 +75,11 @@ export function gauge({ score, low, high }) {
 }
 
 export const sentences = (contexts, lang) =>
-  h("ul.sentences", { lang },
-    contexts.map(([left, match, right]) => h("li", left, match && h("mark", match), right)));
+  h(
+    "ul.sentences",
+    { lang },
+    contexts.map(([left, match, right]) => h("li", left, match && h("mark", match), right)),
+  );
 
 export const phraseLink = (phrase, lang) =>
   h("a", { href: route("explore", { phrase, lang }), lang }, phrase);
@@ -75,16 +90,20 @@ export function route(path, values = {}) {
 }
 
 export function queryString(values) {
-  const pairs = Object.entries(values).flatMap(([key, value]) => [value].flat().map((v) => [key, v]));
+  const pairs = Object.entries(values).flatMap(([key, value]) =>
+    [value].flat().map((v) => [key, v]),
+  );
   return new URLSearchParams(pairs.filter(([, value]) => value || value === 0)).toString();
 }
 
 export function pager({ offset, limit, total }, go) {
   const last = Math.min(offset + limit, total);
-  return h("div.pager",
+  return h(
+    "div.pager",
     h("span.muted", total ? `${whole(offset + 1)}–${whole(last)} of ${whole(total)}` : ""),
     button("Previous", () => go(Math.max(0, offset - limit)), { disabled: !offset }),
-    button("Next", () => go(last), { disabled: last >= total }));
+    button("Next", () => go(last), { disabled: last >= total }),
+  );
 }
 
 /** Show what `make` resolves to, or why it failed. Only the latest call for a place counts. */
@@ -127,8 +146,16 @@ export const reporting = (action) => async (event) => {
 };
 
 export function dialog(title, ...body) {
-  const box = h("dialog", { onclose: () => box.remove(), "aria-label": title },
-    h("header", h("h2", title), button("Close", () => box.close())), body);
+  const box = h(
+    "dialog",
+    { onclose: () => box.remove(), "aria-label": title },
+    h(
+      "header",
+      h("h2", title),
+      button("Close", () => box.close()),
+    ),
+    body,
+  );
   document.body.append(box);
   box.showModal();
   return box;

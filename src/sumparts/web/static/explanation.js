@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { diskPanel } from "./disk.js";
-import { card, counted, empty, fixed, gauge, h, lazy, note, table } from "./dom.js";
+import { capitalised, card, counted, empty, fixed, gauge, h, lazy, note, table } from "./dom.js";
 
 const EVIDENCE = {
   contexts: "Whether the words around the phrase are those around its parts",
@@ -20,16 +20,25 @@ const CONCORDANCE_LINES = 12;
 
 export function explanation({ result, baseline, contributions, terms }, asked, session) {
   if (result.score == null) {
-    return empty(`No score for “${result.phrase}”`,
-      `The reason: ${result.reason}. Check the spelling, or build a model from text that uses it.`);
+    return empty(
+      `No score for “${result.phrase}”`,
+      `${capitalised(result.reason)}. Check the spelling, or build a model from text that uses it.`,
+    );
   }
   return [
     summary(result),
-    h("div.columns",
-      h("div.stack",
+    h(
+      "div.columns",
+      h(
+        "div.stack",
         card("What each kind of evidence contributed", effects(result, baseline, contributions)),
-        card("Neighbours and hypernyms", sideBySide(terms))),
-      card("On the Poincaré disk", lazy(async () => diskPanel(await get("disk", asked)), "Placing the terms…"))),
+        card("Neighbours and hypernyms", sideBySide(terms)),
+      ),
+      card(
+        "On the Poincaré disk",
+        lazy(async () => diskPanel(await get("disk", asked)), "Placing the terms…"),
+      ),
+    ),
     card("Concordance", concordance(asked, session)),
   ];
 }
@@ -38,59 +47,117 @@ function summary(result) {
   const { score, low, high, signals } = result;
   const verdict = score < 0.4 ? "Idiomatic" : score < 0.7 ? "Partly literal" : "Literal";
   const word = (role) =>
-    h("div.word", h("span", h("strong", result[role]), h("small", role)),
-      gauge({ score: result[`${role}_score`] }), h("span.number", fixed(result[`${role}_score`])));
-  const seen = signals.frequency ? `${counted(signals.frequency, "use")} in the corpus` : "not in the corpus";
-  return h("section.card.summary",
-    h("div", { "--score": score },
+    h(
+      "div.word",
+      h("span", h("strong", result[role]), h("small", role)),
+      gauge({ score: result[`${role}_score`] }),
+      h("span.number", fixed(result[`${role}_score`])),
+    );
+  const seen = signals.frequency
+    ? `${counted(signals.frequency, "use")} in the corpus`
+    : "not in the corpus";
+  return h(
+    "section.card.summary",
+    h(
+      "div",
+      { "--score": score },
       h("div.heading", h("h2.phrase", result.phrase), h("span.score", fixed(score))),
       gauge(result),
       h("div.ends", h("span", "0 idiomatic"), h("span", "literal 1")),
-      h("p", h("strong.verdict", verdict),
-        h("span.muted", low != null && ` · 80% interval ${fixed(low)} to ${fixed(high)}`, ` · ${seen}`))),
-    h("div", h("h2", "How literally each word is meant"), word("modifier"), word("head")));
+      h(
+        "p",
+        h("strong.verdict", verdict),
+        h(
+          "span.muted",
+          low != null && ` · 80% interval ${fixed(low)} to ${fixed(high)}`,
+          ` · ${seen}`,
+        ),
+      ),
+    ),
+    h("div", h("h2", "How literally each word is meant"), word("modifier"), word("head")),
+  );
 }
 
 function effects(result, baseline, contributions) {
   const widest = Math.max(0.1, ...contributions.map(({ effect }) => Math.abs(effect)));
   const rows = contributions.map(({ evidence, effect, signals }) =>
-    h("details.effect",
-      h("summary", { title: EVIDENCE[evidence] },
+    h(
+      "details.effect",
+      h(
+        "summary",
+        { title: EVIDENCE[evidence] },
         h("span", evidence),
         h("span.bar", h(effect < 0 ? "i.down" : "i", { "--size": Math.abs(effect) / widest })),
-        h("span.number", effect >= 0.005 && "+", fixed(Math.abs(effect) < 0.005 ? 0 : effect))),
+        h("span.number", effect >= 0.005 && "+", fixed(Math.abs(effect) < 0.005 ? 0 : effect)),
+      ),
       note(EVIDENCE[evidence]),
-      h("dl.signals", Object.entries(signals).filter(([, value]) => value != null)
-        .map(([name, value]) => h("div", h("dt", name), h("dd", fixed(value)))))));
+      h(
+        "dl.signals",
+        Object.entries(signals)
+          .filter(([, value]) => value != null)
+          .map(([name, value]) => h("div", h("dt", name), h("dd", fixed(value)))),
+      ),
+    ),
+  );
   return [
     rows,
-    note(`With no evidence the score is ${fixed(baseline)}; these Shapley values take it to ` +
-      `${fixed(result.score)}. Open a row to see its signals.`),
+    note(
+      `With no evidence the score is ${fixed(baseline)}; these Shapley values take it to ` +
+        `${fixed(result.score)}. Open a row to see its signals.`,
+    ),
   ];
 }
 
 function sideBySide(terms) {
-  const cells = (name) => terms.map((term) =>
-    term[name].length ? term[name].join(", ") : h("span.muted", "none known"));
+  const cells = (name) =>
+    terms.map((term) =>
+      term[name].length ? term[name].join(", ") : h("span.muted", "none known"),
+    );
   // A space keeps a term from being read as a title's mark.
   const titles = ["", ...terms.map(({ text }) => `${text} `)];
-  return h("div.terms", table(titles, [["Near", ...cells("neighbours")], ["Kind of", ...cells("hypernyms")]]));
+  return h(
+    "div.terms",
+    table(titles, [
+      ["Near", ...cells("neighbours")],
+      ["Kind of", ...cells("hypernyms")],
+    ]),
+  );
 }
 
 function concordance(asked, { models }) {
   if (!models.some((model) => model.has_corpus)) {
-    return note("This model holds no text. To see a phrase in your own, run ",
-      h("code", "sumparts build CORPUS -o my-model"), ", then ", h("code", "sumparts serve --model my-model"), ".");
+    return note(
+      "This model holds no text. To see a phrase in your own, run ",
+      h("code", "sumparts build CORPUS -o my-model"),
+      ", then ",
+      h("code", "sumparts serve --model my-model"),
+      ".",
+    );
   }
   return lazy(async () => {
     const uses = await get("concordance", { ...asked, limit: CONCORDANCE_LINES });
     if (!uses.length) return note("The phrase does not occur in this model's corpus.");
     return [
-      h("div.concordance", uses.map(({ left, match, right }) =>
-        h("p", { title: `${left} ${match} ${right}` },
-          h("span.left", h("span", left)), " ", h("mark", match), " ", h("span.right", right)))),
+      h(
+        "div.concordance",
+        uses.map(({ left, match, right }) =>
+          h(
+            "p",
+            { title: `${left} ${match} ${right}` },
+            h("span.left", h("span", left)),
+            " ",
+            h("mark", match),
+            " ",
+            h("span.right", right),
+          ),
+        ),
+      ),
       uses.length === CONCORDANCE_LINES &&
-        note(`The first ${CONCORDANCE_LINES} uses; `, h("code", "sumparts concordance"), " gives them all."),
+        note(
+          `The first ${CONCORDANCE_LINES} uses; `,
+          h("code", "sumparts concordance"),
+          " gives them all.",
+        ),
     ];
   }, "Searching the corpus…");
 }

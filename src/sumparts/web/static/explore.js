@@ -2,7 +2,19 @@
 
 import { fetchFile, get, save, send } from "./api.js";
 import {
-  button, card, counted, dropZone, empty, fixed, gauge, h, note, phraseLink, route, show, table,
+  button,
+  card,
+  counted,
+  dropZone,
+  empty,
+  fixed,
+  gauge,
+  h,
+  note,
+  phraseLink,
+  route,
+  show,
+  table,
 } from "./dom.js";
 import { explanation } from "./explanation.js";
 import { shortcuts } from "./keys.js";
@@ -21,7 +33,8 @@ let draft = "";
 export function explorePage(place) {
   const part = Object.hasOwn(TABS, place.part) ? place.part : "";
   const tabs = Object.entries(TABS).map(([name, [title]]) =>
-    h("a", { href: route(`explore/${name}`), "aria-current": name === part && "page" }, title));
+    h("a", { href: route(`explore/${name}`), "aria-current": name === part && "page" }, title),
+  );
   const body = h("div.stack", TABS[part][1](place));
   const focus = () => {
     const control = body.querySelector("input, textarea");
@@ -34,8 +47,14 @@ export function explorePage(place) {
 
 function phraseTab({ session, query: { phrase = "", lang } }) {
   const input = h("input.large", {
-    type: "search", value: phrase, required: true, maxlength: 200, autocapitalize: "off",
-    placeholder: "A noun phrase", "aria-label": "Phrase", "data-focus": !phrase,
+    type: "search",
+    value: phrase,
+    required: true,
+    maxlength: 200,
+    autocapitalize: "off",
+    placeholder: "A noun phrase",
+    "aria-label": "Phrase",
+    "data-focus": !phrase,
   });
   const onsubmit = (event) => {
     event.preventDefault();
@@ -45,14 +64,21 @@ function phraseTab({ session, query: { phrase = "", lang } }) {
   if (phrase) {
     document.title = `${phrase} · sumparts`;
     const asked = { phrase, lang };
-    const make = async () => explanation(await get("explain", { ...asked, examples: 0 }), asked, session);
+    const make = async () =>
+      explanation(await get("explain", { ...asked, examples: 0 }), asked, session);
     show(result, make, "Scoring…");
   } else {
     const examples = session.models.flatMap((model) => EXAMPLES[model.lang] ?? []);
     result.append(
-      empty("Is a phrase the sum of its parts?",
-        "Type one to see how literal it is, which of its words is to blame, and the evidence."),
-      h("p.chips.centred", examples.map((example) => phraseLink(example))));
+      empty(
+        "Is a phrase the sum of its parts?",
+        "Type one to see how literal it is, which of its words is to blame, and the evidence.",
+      ),
+      h(
+        "p.chips.centred",
+        examples.map((example) => phraseLink(example)),
+      ),
+    );
   }
   return [h("form.row", { onsubmit }, input, h("button.primary", "Score")), result];
 }
@@ -63,12 +89,20 @@ function textTab() {
     const text = area.value;
     show(result, async () => findings(text, await send("POST", "scan", { text })), "Reading…");
   };
-  const area = h("textarea", {
-    rows: 7, required: true, placeholder: "Paste a text", "aria-label": "Text", "data-focus": true,
-    oninput: () => (draft = area.value),
-    onpaste: () => setTimeout(scan),
-    onkeydown: (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && scan(),
-  }, draft);
+  const area = h(
+    "textarea",
+    {
+      rows: 7,
+      required: true,
+      placeholder: "Paste a text",
+      "aria-label": "Text",
+      "data-focus": true,
+      oninput: () => (draft = area.value),
+      onpaste: () => setTimeout(scan),
+      onkeydown: (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && scan(),
+    },
+    draft,
+  );
   const onsubmit = (event) => {
     event.preventDefault();
     scan();
@@ -79,49 +113,83 @@ function textTab() {
   };
   if (draft) scan();
   return [
-    h("form.stack", { onsubmit }, area,
-      h("div.row", h("button.primary", "Find idioms"), button("Try an example", tryExample))),
+    h(
+      "form.stack",
+      { onsubmit },
+      area,
+      h("div.row", h("button.primary", "Find idioms"), button("Try an example", tryExample)),
+    ),
     result,
   ];
 }
 
 function findings(text, found) {
-  if (!found.length) return empty("No idioms found", "Every phrase here looks literal, or is new to the model.");
+  if (!found.length)
+    return empty("No idioms found", "Every phrase here looks literal, or is new to the model.");
   const letters = Array.from(text); // Offsets count code points.
   let reached = 0;
   const pieces = found.map(({ start, end, phrase, score, literal_here }) => {
     const before = letters.slice(reached, start).join("");
     reached = end;
     const title = `${phrase}: ${fixed(score)} in general, ${fixed(literal_here)} here`;
-    const mark = h(literal_here < 0.5 ? "mark" : "mark.literal", letters.slice(start, end).join(""));
+    const mark = h(
+      literal_here < 0.5 ? "mark" : "mark.literal",
+      letters.slice(start, end).join(""),
+    );
     return [before, h("a", { href: route("explore", { phrase }), title }, mark)];
   });
-  const rows = found.slice(0, LISTED_FINDINGS).map((one) => [
-    phraseLink(one.phrase), `${one.line}:${one.column}`,
-    [gauge(one), fixed(one.score)], fixed(one.literal_here),
-  ]);
-  return h("div.columns",
-    card(null, h("p.marked", pieces, letters.slice(reached).join("")),
-      note(h("mark", "Idiomatic here"), " ", h("mark.literal", "Often an idiom, but literal here"))),
-    card(counted(found.length, "finding"),
+  const rows = found
+    .slice(0, LISTED_FINDINGS)
+    .map((one) => [
+      phraseLink(one.phrase),
+      `${one.line}:${one.column}`,
+      [gauge(one), fixed(one.score)],
+      fixed(one.literal_here),
+    ]);
+  return h(
+    "div.columns",
+    card(
+      null,
+      h("p.marked", pieces, letters.slice(reached).join("")),
+      note(h("mark", "Idiomatic here"), " ", h("mark.literal", "Often an idiom, but literal here")),
+    ),
+    card(
+      counted(found.length, "finding"),
       table(["Phrase", "Place#", "Score#", "Literal here#"], rows),
-      found.length > rows.length && note(`The first ${LISTED_FINDINGS} are listed.`)));
+      found.length > rows.length && note(`The first ${LISTED_FINDINGS} are listed.`),
+    ),
+  );
 }
 
 function listTab() {
   const result = h("div");
-  const score = (file) => show(result, async () => {
-    const scored = await fetchFile("score/file", {}, file);
-    save(scored);
-    return card(null,
-      h("div.heading", h("p", "Downloaded ", h("strong", scored.name)),
-        button("Download again", () => save(scored))),
-      scored.notes.map((text) => note(text)));
-  }, `Scoring ${file.name}…`);
+  const score = (file) =>
+    show(
+      result,
+      async () => {
+        const scored = await fetchFile("score/file", {}, file);
+        save(scored);
+        return card(
+          null,
+          h(
+            "div.heading",
+            h("p", "Downloaded ", h("strong", scored.name)),
+            button("Download again", () => save(scored)),
+          ),
+          scored.notes.map((text) => note(text)),
+        );
+      },
+      `Scoring ${file.name}…`,
+    );
   return [
-    dropZone("A phrase on each line, or a CSV, TSV, xlsx or JSONL table with a phrase column; up to 10 MB", score),
-    note("You get a CSV file with each phrase's score, interval, words and signals, followed by " +
-      "your own columns. A column named sentence is used as extra evidence."),
+    dropZone(
+      "A phrase on each line, or a CSV, TSV, xlsx or JSONL table with a phrase column; up to 10 MB",
+      score,
+    ),
+    note(
+      "You get a CSV file with each phrase's score, interval, words and signals, followed by " +
+        "your own columns. A column named sentence is used as extra evidence.",
+    ),
     result,
   ];
 }

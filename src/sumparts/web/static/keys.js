@@ -9,8 +9,13 @@ export const kbd = (key) => h("kbd", NAMES[key] ?? key);
 
 export function showShortcuts() {
   const described = [...shortcuts.page, ...shortcuts.everywhere].filter(({ does }) => does);
-  dialog("Keyboard shortcuts",
-    h("dl.keys", described.map(({ keys, does }) => [h("dt", keys.map(kbd)), h("dd", does)])));
+  dialog(
+    "Keyboard shortcuts",
+    h(
+      "dl.keys",
+      described.map(({ keys, does }) => [h("dt", keys.map(kbd)), h("dd", does)]),
+    ),
+  );
 }
 
 /** On a Cyrillic layout a letter key acts by its place, and so do the digits on any layout. */

@@ -28,9 +28,16 @@ export function labelPage() {
     } catch (error) {
       busy = false;
       error.message = `Not saved. ${error.message}`;
-      return fill(status, failure(error, () => save(task, label)));
+      return fill(
+        status,
+        failure(error, () => save(task, label)),
+      );
     }
-    fill(status, h("span.saved", "Saved"), ` “${task.item.phrase}” as ${describeLabel(task.scheme, label)}`);
+    fill(
+      status,
+      h("span.saved", "Saved"),
+      ` “${task.item.phrase}” as ${describeLabel(task.scheme, label)}`,
+    );
     await open();
   }
 
@@ -43,22 +50,47 @@ export function labelPage() {
     document.title = `${task.project} · sumparts`;
     shortcuts.page = [
       choices && { keys: choices.keys, does: "Answer", run: unlessBusy(choices.press) },
-      choices && task.scheme === "scales" && { keys: ["Backspace"], does: "Previous question", run: choices.back },
+      choices &&
+        task.scheme === "scales" && {
+          keys: ["Backspace"],
+          does: "Previous question",
+          run: choices.back,
+        },
       { keys: ["z", "ArrowLeft"], does: "Back to the phrase before, to change it", run: back },
       { keys: ["ArrowRight"], does: "On to the next unlabelled phrase", run: forward },
     ].filter(Boolean);
     const contexts = item?.contexts ?? [];
     return [
-      h("div",
-        h("div.heading", h("h1", task.project), h("span.muted", `${whole(done)} of ${whole(total)} labelled`)),
-        h("progress", { value: done, max: total, "aria-label": "Labelled" })),
-      h("div.steps", button([kbd("ArrowLeft"), "Back"], back, { disabled: !previous }), status,
-        task.label && button(["Keep it", kbd("ArrowRight")], forward)),
+      h(
+        "div",
+        h(
+          "div.heading",
+          h("h1", task.project),
+          h("span.muted", `${whole(done)} of ${whole(total)} labelled`),
+        ),
+        h("progress", { value: done, max: total, "aria-label": "Labelled" }),
+      ),
+      h(
+        "div.steps",
+        button([kbd("ArrowLeft"), "Back"], back, { disabled: !previous }),
+        status,
+        task.label && button(["Keep it", kbd("ArrowRight")], forward),
+      ),
       item
-        ? card(null, h("h2.phrase.centred", { lang: task.lang }, item.phrase), choices.element,
-          contexts.length ? sentences(contexts.slice(0, SHOWN_CONTEXTS), task.lang) : note("This phrase came with no sentences."),
-          contexts.length > SHOWN_CONTEXTS && h("details", h("summary.note", `${contexts.length - SHOWN_CONTEXTS} more`),
-            sentences(contexts.slice(SHOWN_CONTEXTS), task.lang)))
+        ? card(
+            null,
+            h("h2.phrase.centred", { lang: task.lang }, item.phrase),
+            choices.element,
+            contexts.length
+              ? sentences(contexts.slice(0, SHOWN_CONTEXTS), task.lang)
+              : note("This phrase came with no sentences."),
+            contexts.length > SHOWN_CONTEXTS &&
+              h(
+                "details",
+                h("summary.note", `${contexts.length - SHOWN_CONTEXTS} more`),
+                sentences(contexts.slice(SHOWN_CONTEXTS), task.lang),
+              ),
+          )
         : empty("All done", "Every phrase has your label, and every label is saved. Thank you."),
     ];
   }

@@ -2,21 +2,57 @@
 
 import { download, get, send } from "./api.js";
 import {
-  button, dialog, empty, field, fill, fixed, gauge, h, loading, note, pager, reporting, route,
-  select, sentences, show, toast, whole,
+  button,
+  dialog,
+  empty,
+  field,
+  fill,
+  fixed,
+  gauge,
+  h,
+  loading,
+  note,
+  pager,
+  reporting,
+  route,
+  select,
+  sentences,
+  show,
+  toast,
+  whole,
 } from "./dom.js";
 import { kbd, shortcuts } from "./keys.js";
 
 const DECISIONS = ["idiom", "fixed term", "literal", "not a phrase"];
-const COLUMNS = { phrase: "Phrase", score: "Score", frequency: "Uses", documents: "Documents", decision: "Decision" };
-const KINDS = {
-  phrases: "Phrases", names: "Names", fragments: "Fragments", templates: "Templated",
-  local: "In few documents", earlier: "Decided under another model", all: "All lists",
+const COLUMNS = {
+  phrase: "Phrase",
+  score: "Score",
+  frequency: "Uses",
+  documents: "Documents",
+  decision: "Decision",
 };
-const SHOWN = { all: "Any decision", undecided: "Undecided", ...Object.fromEntries(DECISIONS.map((d) => [d, `Marked ${d}`])) };
+const KINDS = {
+  phrases: "Phrases",
+  names: "Names",
+  fragments: "Fragments",
+  templates: "Templated",
+  local: "In few documents",
+  earlier: "Decided under another model",
+  all: "All lists",
+};
+const SHOWN = {
+  all: "Any decision",
+  undecided: "Undecided",
+  ...Object.fromEntries(DECISIONS.map((d) => [d, `Marked ${d}`])),
+};
 const EXPORTS = {
-  xlsx: "Glossary (xlsx)", csv: "Glossary (CSV)", tbx: "TBX termbase", solr: "Solr synonyms",
-  spacy: "spaCy patterns", vale: "Vale rule", list: "Plain list",
+  xlsx: "Glossary (xlsx)",
+  csv: "Glossary (CSV)",
+  tbx: "TBX termbase",
+  solr: "Solr synonyms",
+  spacy: "spaCy patterns",
+  vale: "Vale rule",
+  list: "Plain list",
 };
 const LIMIT = 50;
 // These outlive the page, so that a look at a phrase in Explore loses neither place nor undo.
@@ -27,7 +63,10 @@ let saving = Promise.resolve();
 export function reviewPage({ session, query }) {
   const returning = !Object.keys(query).length || route("", query) === route("", lastPlace.query);
   const view = {
-    lang: session.models[0].lang, kind: "phrases", shown: "all", order: "score",
+    lang: session.models[0].lang,
+    kind: "phrases",
+    shown: "all",
+    order: "score",
     ...(returning ? lastPlace.query : query),
   };
   view.offset = Number(view.offset) || 0;
@@ -38,18 +77,24 @@ export function reviewPage({ session, query }) {
   async function load(changes, to = 0, waiting) {
     Object.assign(view, { offset: 0 }, changes);
     page = { ...page, rows: [] };
-    await show(list, async (isLatest) => {
-      await saving;
-      const loaded = await get("review", { ...view, limit: LIMIT });
-      if (!isLatest() || !list.isConnected) return null;
-      page = loaded;
-      if (view.offset && !page.rows.length) return void load({}, 0);
-      history.replaceState(null, "", route("review", view));
-      drawKinds();
-      drawTally(page.decided);
-      examples = {};
-      return page.rows.length ? drawTable() : empty("No phrases here", "Try another search, list or filter.");
-    }, waiting);
+    await show(
+      list,
+      async (isLatest) => {
+        await saving;
+        const loaded = await get("review", { ...view, limit: LIMIT });
+        if (!isLatest() || !list.isConnected) return null;
+        page = loaded;
+        if (view.offset && !page.rows.length) return void load({}, 0);
+        history.replaceState(null, "", route("review", view));
+        drawKinds();
+        drawTally(page.decided);
+        examples = {};
+        return page.rows.length
+          ? drawTable()
+          : empty("No phrases here", "Try another search, list or filter.");
+      },
+      waiting,
+    );
     if (!page.rows.length) return;
     move(Math.min(to, page.rows.length - 1));
     if (hasCorpus) loadExamples(page.rows);
@@ -64,10 +109,17 @@ export function reviewPage({ session, query }) {
   }
 
   function drawKinds() {
-    const sizes = { phrases: 0, ...page.kinds, all: Object.values(page.kinds).reduce((a, b) => a + b, 0) };
-    const names = [...new Set([...Object.keys(KINDS), ...Object.keys(sizes)])].filter((kind) => kind in sizes);
+    const sizes = {
+      phrases: 0,
+      ...page.kinds,
+      all: Object.values(page.kinds).reduce((a, b) => a + b, 0),
+    };
+    const names = [...new Set([...Object.keys(KINDS), ...Object.keys(sizes)])].filter(
+      (kind) => kind in sizes,
+    );
     const choices = names.map((kind) => [kind, `${KINDS[kind] ?? kind} (${whole(sizes[kind])})`]);
-    if (kinds.dataset.lang !== view.lang) fill(kinds, chooser("kind", "List", Object.fromEntries(choices)));
+    if (kinds.dataset.lang !== view.lang)
+      fill(kinds, chooser("kind", "List", Object.fromEntries(choices)));
     kinds.dataset.lang = view.lang;
   }
 
@@ -81,21 +133,36 @@ export function reviewPage({ session, query }) {
     const head = columns.map(([name, title]) => {
       const active = view.order === name;
       const descending = active ? !view.descending : ["frequency", "documents"].includes(name);
-      return h(`th.${name}`, { "aria-sort": active && (view.descending ? "descending" : "ascending") },
-        button(title, () => load({ order: name, descending })));
+      return h(
+        `th.${name}`,
+        { "aria-sort": active && (view.descending ? "descending" : "ascending") },
+        button(title, () => load({ order: name, descending })),
+      );
     });
     for (const [place, row] of page.rows.entries()) {
       row.badge = h("td.decision", badge(row.decision));
-      row.element = h("tbody", h("tr", { onclick: () => move(place) },
-        h("td.phrase", { lang: view.lang }, row.phrase),
-        h("td.score", gauge(row), fixed(row.score)),
-        h("td.frequency", whole(row.frequency)),
-        hasCorpus && h("td.documents", whole(row.documents)),
-        row.badge));
+      row.element = h(
+        "tbody",
+        h(
+          "tr",
+          { onclick: () => move(place) },
+          h("td.phrase", { lang: view.lang }, row.phrase),
+          h("td.score", gauge(row), fixed(row.score)),
+          h("td.frequency", whole(row.frequency)),
+          hasCorpus && h("td.documents", whole(row.documents)),
+          row.badge,
+        ),
+      );
     }
     return [
-      h("table", h("thead", h("tr", head)), page.rows.map((row) => row.element)),
-      pager({ offset: view.offset, limit: LIMIT, total: page.total }, (offset) => load({ offset })),
+      h(
+        "table",
+        h("thead", h("tr", head)),
+        page.rows.map((row) => row.element),
+      ),
+      pager({ offset: view.offset, limit: LIMIT, total: page.total }, (offset) =>
+        offset > view.offset ? turnPage() : load({ offset }),
+      ),
     ];
   }
 
@@ -107,18 +174,33 @@ export function reviewPage({ session, query }) {
     const { found } = examples;
     const contexts = found && Object.hasOwn(found, row.phrase) ? found[row.phrase] : [];
     const choices = DECISIONS.map((decision, place) =>
-      button([kbd(place + 1), decision], () => decide(decision), { "aria-pressed": String(row.decision === decision) }));
+      button([kbd(place + 1), decision], () => decide(decision), {
+        "aria-pressed": String(row.decision === decision),
+      }),
+    );
     row.element.ariaCurrent = "true";
-    row.element.append(h("tr.detail", h("td", { colspan: hasCorpus ? 5 : 4 },
-      h("div.row", choices, h("a", { href: explanationRoute() }, "Why this score?")),
-      hasCorpus && (!found ? loading("Finding examples…")
-        : contexts.length ? sentences(contexts, view.lang)
-        : note(found[""]?.message ?? "No examples in this model's corpus.")))));
+    row.element.append(
+      h(
+        "tr.detail",
+        h(
+          "td",
+          { colspan: hasCorpus ? 5 : 4 },
+          h("div.row", choices, h("a", { href: explanationRoute() }, "Why this score?")),
+          hasCorpus &&
+            (!found
+              ? loading("Finding examples…")
+              : contexts.length
+                ? sentences(contexts, view.lang)
+                : note(found[""]?.message ?? "No examples in this model's corpus.")),
+        ),
+      ),
+    );
     if (cursor) row.element.scrollIntoView({ block: "nearest" });
     else scrollTo(0, 0);
   }
 
-  const explanationRoute = () => route("explore", { phrase: page.rows[cursor]?.phrase, lang: view.lang });
+  const explanationRoute = () =>
+    route("explore", { phrase: page.rows[cursor]?.phrase, lang: view.lang });
 
   function move(to) {
     if (!page.rows.length) return;
@@ -131,7 +213,8 @@ export function reviewPage({ session, query }) {
 
   /** Rows decided on this page may have left the filter, and then take up no room before the next. */
   function turnPage() {
-    const stays = ({ decision }) => view.shown === "all" || (decision ?? "undecided") === view.shown;
+    const stays = ({ decision }) =>
+      view.shown === "all" || (decision ?? "undecided") === view.shown;
     return load({ offset: view.offset + page.rows.filter(stays).length });
   }
 
@@ -168,26 +251,39 @@ export function reviewPage({ session, query }) {
   async function undo() {
     const step = undoable.pop();
     if (!step) return toast("Nothing to undo");
-    const find = () => (step.lang === view.lang ? page.rows.findIndex((row) => row.phrase === step.phrase) : -1);
+    const find = () =>
+      step.lang === view.lang ? page.rows.findIndex((row) => row.phrase === step.phrase) : -1;
     const saved = save(step, step.before, page.rows[find()]);
-    if (find() < 0 && route("", { ...step.view, offset: 0 }) === route("", { ...view, offset: 0 })) await load(step.view);
+    if (find() < 0 && route("", { ...step.view, offset: 0 }) === route("", { ...view, offset: 0 }))
+      await load(step.view);
     if (find() >= 0) move(find());
     if (await saved) toast(`“${step.phrase}” is ${step.before ?? "undecided"} again`);
     else undoable.push(step);
   }
 
   const chooser = (name, title, choices) =>
-    select(choices, view[name], { "aria-label": title, onchange: ({ target }) => {
-      target.blur(); // The digits would otherwise choose among its options.
-      load({ [name]: target.value, ...(name === "lang" && { kind: "phrases" }) });
-    } });
+    select(choices, view[name], {
+      "aria-label": title,
+      onchange: ({ target }) => {
+        target.blur(); // The digits would otherwise choose among its options.
+        load({ [name]: target.value, ...(name === "lang" && { kind: "phrases" }) });
+      },
+    });
   const search = h("input", {
-    type: "search", placeholder: "Search", "aria-label": "Search", value: view.search, maxlength: 200,
+    type: "search",
+    placeholder: "Search",
+    "aria-label": "Search",
+    value: view.search,
+    maxlength: 200,
     oninput: () => load({ search: search.value }),
     onkeydown: ({ key }) => ["Enter", "ArrowDown"].includes(key) && search.blur(),
   });
   shortcuts.page = [
-    ...DECISIONS.map((d, place) => ({ keys: [`${place + 1}`], does: `Mark as ${d}`, run: () => decide(d) })),
+    ...DECISIONS.map((d, place) => ({
+      keys: [`${place + 1}`],
+      does: `Mark as ${d}`,
+      run: () => decide(d),
+    })),
     { keys: ["0"], does: "Clear the decision", run: () => decide(null) },
     { keys: ["z"], does: "Undo", run: undo },
     { keys: ["j", "ArrowDown"], does: "Next phrase", run: () => move(cursor + 1), repeats: true },
@@ -197,16 +293,48 @@ export function reviewPage({ session, query }) {
     { keys: ["Enter"], does: "Explain the score", run: () => (location.hash = explanationRoute()) },
     { keys: ["/"], does: "Search", run: () => search.focus() },
   ];
-  load({ offset: view.offset }, cursor, "Ranking the model's phrases. The first time, this can take a while…");
+  load(
+    { offset: view.offset },
+    cursor,
+    "Ranking the model's phrases. The first time, this can take a while…",
+  );
   return [
-    h("div.heading", h("h1", "Review"),
-      h("div.row", tally, button([kbd("z"), "Undo"], undo), button("Export…", () => exportDialog(view.lang, session)))),
-    h("div.row.filters", search,
-      session.models.length > 1 && chooser("lang", "Language", Object.fromEntries(session.models.map(({ lang }) => [lang, lang]))),
-      kinds, chooser("shown", "Decision", SHOWN),
-      h("label.check", h("input", { type: "checkbox", checked: Boolean(view.unlisted),
-        onchange: ({ target }) => load({ unlisted: target.checked }) }), "In no dictionary")),
-    !hasCorpus && note("These are the bundled model's phrases. Serve a model built from your own text to review its phrases, with examples."),
+    h(
+      "div.heading",
+      h("h1", "Review"),
+      h(
+        "div.row",
+        tally,
+        button([kbd("z"), "Undo"], undo),
+        button("Export…", () => exportDialog(view.lang, session)),
+      ),
+    ),
+    h(
+      "div.row.filters",
+      search,
+      session.models.length > 1 &&
+        chooser(
+          "lang",
+          "Language",
+          Object.fromEntries(session.models.map(({ lang }) => [lang, lang])),
+        ),
+      kinds,
+      chooser("shown", "Decision", SHOWN),
+      hasCorpus &&
+        h(
+          "label.check",
+          h("input", {
+            type: "checkbox",
+            checked: Boolean(view.unlisted),
+            onchange: ({ target }) => load({ unlisted: target.checked }),
+          }),
+          "In no dictionary",
+        ),
+    ),
+    !hasCorpus &&
+      note(
+        "These are the bundled model's dictionary phrases. Serve a model built from your own text to review its phrases, with examples.",
+      ),
     list,
   ];
 }
@@ -217,15 +345,37 @@ function badge(decision, state = "") {
 
 function exportDialog(lang, { project_file }) {
   const format = select(EXPORTS, "xlsx", {});
-  const fetching = (path, query) => reporting(async () => {
-    await saving;
-    await download(path, query());
-  });
-  dialog("Export",
-    h("div.stack",
-      h("div.row.bottom", field("The idioms and fixed terms, as", format),
-        button("Download", fetching("review/export", () => ({ lang, to: format.value })), { class: "primary" })),
-      h("div", button("Download all decisions (CSV)", fetching("review/decisions", () => ({})))),
-      note(h("code", "export --decisions"), " and ", h("code", "fit"),
-        ` on the command line read that table, and also ${project_file} itself.`)));
+  const fetching = (path, query) =>
+    reporting(async () => {
+      await saving;
+      await download(path, query());
+    });
+  dialog(
+    "Export",
+    h(
+      "div.stack",
+      h(
+        "div.row.bottom",
+        field("The idioms and fixed terms, as", format),
+        button(
+          "Download",
+          fetching("review/export", () => ({ lang, to: format.value })),
+          { class: "primary" },
+        ),
+      ),
+      h(
+        "div",
+        button(
+          "Download all decisions (CSV)",
+          fetching("review/decisions", () => ({})),
+        ),
+      ),
+      note(
+        h("code", "export --decisions"),
+        " and ",
+        h("code", "fit"),
+        ` on the command line read that table, and also ${project_file} itself.`,
+      ),
+    ),
+  );
 }

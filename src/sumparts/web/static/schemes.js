@@ -4,7 +4,11 @@ import { button, h } from "./dom.js";
 import { kbd } from "./keys.js";
 
 export const SCHEMES = { classes: "Three classes", scales: "0–5 scales" };
-export const STRATEGIES = { random: "Random", idiomatic: "Likely idioms first", uncertain: "Uncertain first" };
+export const STRATEGIES = {
+  random: "Random",
+  idiomatic: "Likely idioms first",
+  uncertain: "Uncertain first",
+};
 export const CLASSES = [
   ["Non-compositional", "Its meaning does not follow from its words"],
   ["Compositional", "It means what its words say"],
@@ -16,23 +20,41 @@ export const CLASSES = [
  * Returns the element, and `press`, which answers the open question.
  */
 export function ballot(scheme, item, given, onComplete) {
-  const questions = scheme === "classes" ? [["label"]] : [
-    ["label", "How literal is the whole phrase?"],
-    ["modifier_label", `How literally is “${item.modifier}” meant in it?`, item.modifier],
-    ["head_label", `How literally is “${item.head}” meant in it?`, item.head],
-  ].filter(([name, , word]) => name === "label" || word);
+  const questions =
+    scheme === "classes"
+      ? [["label"]]
+      : [
+          ["label", "How literal is the whole phrase?"],
+          ["modifier_label", `How literally is “${item.modifier}” meant in it?`, item.modifier],
+          ["head_label", `How literally is “${item.head}” meant in it?`, item.head],
+        ].filter(([name, , word]) => name === "label" || word);
   const values = scheme === "classes" ? [0, 1, 2] : [0, 1, 2, 3, 4, 5];
   const answers = { ...given };
   let open = 0;
 
   const rows = questions.map(([, question], row) =>
-    h(`fieldset.${scheme}`, question && h("legend", question),
-      h("div", values.map((value) => button(
-        question ? `${value}` : [kbd(value), h("strong", CLASSES[value][0]), h("small", CLASSES[value][1])],
-        () => answer(row, value)))),
-      question && h("div.ends", h("span", "not at all"), h("span", "fully"))));
+    h(
+      `fieldset.${scheme}`,
+      question && h("legend", question),
+      h(
+        "div",
+        values.map((value) =>
+          button(
+            question
+              ? `${value}`
+              : [kbd(value), h("strong", CLASSES[value][0]), h("small", CLASSES[value][1])],
+            () => answer(row, value),
+          ),
+        ),
+      ),
+      question && h("div.ends", h("span", "not at all"), h("span", "fully")),
+    ),
+  );
 
-  const change = button("Save the change", () => onComplete({ ...answers }), { hidden: true, class: "primary" });
+  const change = button("Save the change", () => onComplete({ ...answers }), {
+    hidden: true,
+    class: "primary",
+  });
 
   function draw() {
     for (const [row, element] of rows.entries()) {
@@ -69,5 +91,7 @@ export function ballot(scheme, item, given, onComplete) {
 
 export function describeLabel(scheme, { label, modifier_label, head_label }) {
   if (scheme === "classes") return CLASSES[label][0].toLowerCase();
-  return [label, modifier_label, head_label].map((v) => (v == null ? "–" : Number(v.toFixed(1)))).join(" / ");
+  return [label, modifier_label, head_label]
+    .map((v) => (v == null ? "–" : Number(v.toFixed(1))))
+    .join(" / ");
 }
