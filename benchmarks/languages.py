@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import polars as pl
-from measuring import data_folder, show, timed
+from measuring import data_folder, show
 
 from sumparts import stages
 from sumparts.corpus.shards import temporary_corpus
@@ -52,13 +52,11 @@ def against_gold(treebank: Path, pipeline: str) -> dict[str, object]:
     text = "\n".join(line.partition("= ")[2] for line in lines if line.startswith("# text ="))
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "raw.txt").write_text(text, encoding="utf-8")
-        seconds, found = timed(
-            lambda: stages.candidates(folder, lang="fr", spacy=pipeline, min_count=1)
-        )
+        found = stages.candidates(folder, lang="fr", spacy=pipeline, min_count=1)
     gold = stages.candidates(treebank, lang="fr", min_count=1)
     own, true = (set(get_language("fr").normalise(table["phrase"])) for table in (found, gold))
     shared = len(own & true)
-    return {"precision": shared / len(own), "recall": shared / len(true), "seconds": seconds}
+    return {"precision": shared / len(own), "recall": shared / len(true)}
 
 
 if __name__ == "__main__":

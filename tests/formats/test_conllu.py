@@ -1,3 +1,8 @@
+import polars as pl
+import pytest
+
+from sumparts.errors import DataError
+from sumparts.formats import conllu
 from sumparts.formats.conllu import read_conllu
 
 FRENCH = """\
@@ -44,3 +49,16 @@ def test_words_that_do_not_spell_their_token_are_set_apart():
 
 def test_a_missing_blank_line_loses_no_word():
     assert spelled(read(FRENCH + FRENCH)) == "Le droit du travail.\nLe droit du travail."
+
+
+def test_batches_end_with_a_sentence_and_keep_documents_and_line_numbers(monkeypatch):
+    text = f"{FRENCH}\n{SPANISH}\n".replace(" ", "\t")
+    lines = f"{text}# newdoc\n\n{text}".splitlines()
+    whole = next(read_conllu(lines, "test"))
+    assert spelled(whole).count("\n\n") == 1
+    monkeypatch.setattr(conllu, "_BATCH_LINES", 1)
+    batches = list(read_conllu(lines, "test"))
+    assert len(batches) == 4
+    assert pl.concat(batches).equals(whole)
+    with pytest.raises(DataError, match=f"line {len(lines) + 1}:"):
+        list(read_conllu([*lines, "1\tcut"], "test"))

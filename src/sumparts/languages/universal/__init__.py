@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -31,13 +32,13 @@ class Universal:
     def __init__(self, code: str, words: pl.DataFrame | None = None) -> None:
         self.code, self.profile = code, Profile.of(code)
         self.words = WordList(code, pl.DataFrame(schema=SCHEMA) if words is None else words)
-        self.function_words = self._function_words()
 
     @property
     def has_learned(self) -> bool:
         return not self.words.table.is_empty()
 
-    def _function_words(self) -> frozenset[str]:
+    @cached_property
+    def function_words(self) -> frozenset[str]:
         if self.words.table["tag"].count():
             return frozenset(self.words.table.filter(pl.col("tag").is_in(_FUNCTION_TAGS))["key"])
         listed = self.profile.listed("linking", "prepositions", "articles", "conjunctions")
@@ -66,7 +67,7 @@ class Universal:
 
         uses = pl.concat(map(count, shards))
         self.words = learn_words(self.code, uses, grammar.default_roles(self.profile))
-        self.function_words = self._function_words()
+        vars(self).pop("function_words", None)
         untagged = np.average(uses["tag"].is_null(), weights=uses["count"])
         if 0.1 < untagged < 1:
             log.warning(
