@@ -27,7 +27,12 @@ log = logging.getLogger(__name__)
 
 
 def train_poincare(
-    pairs: pl.DataFrame, settings: PoincareSettings, *, threads: int = 1, seed: int = 0
+    pairs: pl.DataFrame,
+    settings: PoincareSettings,
+    *,
+    threads: int = 1,
+    seed: int = 0,
+    quiet: bool = False,
 ) -> Vectors:
     """A point for each term of the `hyponym` and `hypernym` columns. Edges are not weighted."""
     terms, ids = intern(pl.concat([pairs["hyponym"], pairs["hypernym"]]))
@@ -45,7 +50,7 @@ def train_poincare(
     edges = graph.edges.copy()
     epochs = settings.burn_in + settings.epochs
     jobs = range(0, len(edges), _EDGES_PER_JOB)
-    with progress_bar("Training the ball", epochs * len(edges), "edges") as advance:
+    with progress_bar("Training the ball", epochs * len(edges), "edges", quiet=quiet) as advance:
         for epoch in range(epochs):
             done = (epoch - settings.burn_in) / settings.epochs
             rate = settings.rate * (_BURN_IN_RATE_SHARE if done < 0 else 1 - settings.decay * done)
@@ -63,7 +68,8 @@ def train_poincare(
     # Two threads that write one row at the same moment can leave it just outside.
     matrix = ball.clip(points[:, : settings.dim])
     norms = np.linalg.norm(matrix, axis=1)
-    log.info(
+    log.log(
+        logging.DEBUG if quiet else logging.INFO,
         f"Poincare: {len(terms):,} terms, {len(edges):,} edges, final loss {loss:.3f}, "
         f"norms {norms.min():.2f} to {norms.max():.2f} (median {np.median(norms):.2f})"
     )

@@ -1,11 +1,14 @@
-"""Rank correlations and their uncertainty."""
+"""Correlations, their uncertainty, and how well idioms are told from the rest."""
 
 import numpy as np
-from scipy.stats import rankdata
+from scipy.stats import rankdata, wilcoxon
+from sklearn.metrics import average_precision_score, precision_recall_fscore_support, roc_auc_score
 
-from sumparts.arrays import Floats
+from sumparts.arrays import Floats, Integers
+from sumparts.scoring.learners import LITERAL_FROM
 from sumparts.vectors import cosine
 
+DETECTION = ("auc", "average_precision", "precision", "recall", "f1")
 _RESAMPLES = 1000
 _CELLS_AT_ONCE = 2_000_000
 
@@ -20,6 +23,13 @@ def spearman(scores: Floats, ratings: Floats) -> Floats:
     if not scores.size:
         return np.full(scores.shape[:-1], np.nan)
     return cosine(_centred_ranks(scores), _centred_ranks(ratings))
+
+
+def pearson(scores: Floats, ratings: Floats) -> float:
+    """NaN where either side is constant."""
+    if np.ptp(scores) == 0 or np.ptp(ratings) == 0:
+        return np.nan
+    return float(np.corrcoef(scores, ratings)[0, 1])
 
 
 def partial_spearman(scores: Floats, ratings: Floats, control: Floats) -> float:
@@ -49,3 +59,45 @@ def interval(samples: Floats) -> tuple[float, float]:
     defined = samples[~np.isnan(samples)]
     low, high = np.quantile(defined, [0.025, 0.975]) if len(defined) else (np.nan, np.nan)
     return float(low), float(high)
+
+
+def compare(scores: Floats, others: Floats, ratings: Floats, seed: int = 0) -> dict[str, float]:
+    """The lead of `scores` over `others` in Spearman's correlation, with two tests of it.
+
+    The paired bootstrap resamples phrases. Wilcoxon's test, which Jana et al. use, never sees the
+    ratings: it shows that two methods give different numbers, not that one is better.
+    """
+    gaps = bootstrap_spearman(scores, ratings, seed) - bootstrap_spearman(others, ratings, seed)
+    low, high = interval(gaps)
+    defined = gaps[~np.isnan(gaps)]
+    rarer_side = min((defined <= 0).sum(), (defined >= 0).sum())
+    return {
+        "gap": float(spearman(scores, ratings) - spearman(others, ratings)),
+        "gap_low": low,
+        "gap_high": high,
+        "p_bootstrap": min(1.0, 2 * (rarer_side + 1) / (len(defined) + 1)),
+        "p_wilcoxon": float(wilcoxon(scores, others).pvalue) if (scores != others).any() else 1.0,
+    }
+
+
+def detection(scores: Floats, ratings: Floats, *, calibrated: bool = True) -> dict[str, float]:
+    """How well low scores find the idiomatic phrases, which are those rated under 0.5.
+
+    A `calibrated` score calls a phrase idiomatic under 0.5 too. Any other has no such point, and
+    is cut where it calls as many phrases idiomatic as the raters did.
+    """
+    idiomatic = ratings < LITERAL_FROM
+    if idiomatic.all() or not idiomatic.any():
+        return dict.fromkeys(DETECTION, np.nan)
+    called = scores < (LITERAL_FROM if calibrated else np.sort(scores)[idiomatic.sum()])
+    *hard, _ = precision_recall_fscore_support(idiomatic, called, average="binary", zero_division=0)
+    ranked = [roc_auc_score(idiomatic, -scores), average_precision_score(idiomatic, -scores)]
+    return dict(zip(DETECTION, map(float, [*ranked, *hard]), strict=True))
+
+
+def worst_errors(scores: Floats, ratings: Floats, count: int) -> tuple[Integers, Integers]:
+    """The rows that are ranked furthest above their rating, and furthest below it."""
+    scored = np.flatnonzero(~np.isnan(scores))
+    errors = _centred_ranks(scores[scored]) - _centred_ranks(ratings[scored])
+    above, below = (np.argsort(-side * errors, kind="stable")[:count] for side in (1, -1))
+    return scored[above[errors[above] > 0]], scored[below[errors[below] < 0]]

@@ -1,75 +1,107 @@
-"""The build stages of Jana et al.'s method: vectors, the hypernym ball, and their signals."""
+"""The steps of the papers' methods: from pairs to a hierarchy, and from vectors to signals."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from sumparts.config import BuildSettings
+from sumparts.arrays import Floats
+from sumparts.config import PairSettings
 from sumparts.hypernyms.selection import rank_pairs, select_edges, top_hypernyms, trusted_pairs
-from sumparts.indexing import find_keys
+from sumparts.indexing import find_keys, nullable
 from sumparts.languages import Language
 from sumparts.phrases.parts import Parts
 from sumparts.signals.distributional import distributional_signals
 from sumparts.signals.hypernymy import HypernymSets, hypernymy_signals
-from sumparts.vectors import Vectors, blocks, take
+from sumparts.vectors import Vectors, blocks, take, unit
 
 
 def by_key(vectors: Vectors, language: Language) -> Vectors:
-    """Vectors from elsewhere, under our keys. Of the spellings that share one, the key's own wins,
+    """Vectors from elsewhere, under our keys."""
+    usable = np.flatnonzero(~np.isnan(vectors.matrix[:, 0]))
+    chosen = key_rows(vectors.keys.gather(usable), language)
+    return Vectors(chosen["key"], vectors.matrix[usable[chosen["row"].to_numpy()]])
+
+
+def key_rows(spellings: pl.Series, language: Language) -> pl.DataFrame:
+    """Each `key` and the `row` of the spelling that stands for it: the key's own if there is one,
     then one in lower case, then the first."""
     spelling, key = pl.col("spelling"), pl.col("key")
-    usable = np.flatnonzero(~np.isnan(vectors.matrix[:, 0]))
-    terms = vectors.keys.gather(usable)
-    chosen = (
-        pl.DataFrame({"row": usable, "spelling": terms, "key": language.normalise(terms)})
+    return (
+        pl.DataFrame({"spelling": spellings, "key": language.normalise(spellings)})
+        .with_row_index("row")
         .filter(key != "")
         .sort(spelling != key, spelling != spelling.str.to_lowercase(), "row")
         .unique("key", keep="first")
         .sort("row")
     )
-    return Vectors(chosen["key"], vectors.matrix[chosen["row"].to_numpy()])
+
+
+def order_pairs(pairs: pl.DataFrame, language: Language) -> pl.DataFrame:
+    """Keyed pairs: first those without a `count`, which are trusted, then the others by weight."""
+    ranked = rank_pairs(pairs.drop_nulls("count"), language)
+    trusted = trusted_pairs(pairs.filter(pl.col("count").is_null()), language)
+    return pl.concat([trusted, ranked], how="diagonal")
 
 
 @dataclass(frozen=True)
 class Hierarchy:
-    ranked: pl.DataFrame
     edges: pl.DataFrame
+    """What the ball is trained on: every trusted pair, and the selected ones of the rest."""
     top: pl.DataFrame
 
-
-def make_hierarchy(
-    pairs: pl.DataFrame, targets: pl.Series, language: Language, settings: BuildSettings
-) -> Hierarchy:
-    """Pairs with a `count` are ranked and selected. Those without are trusted, and all kept."""
-    ranked = rank_pairs(pairs.drop_nulls("count"), language)
-    trusted = trusted_pairs(pairs.filter(pl.col("count").is_null()), language)
-    selected = select_edges(ranked, targets, settings.pairs).select(trusted.columns)
-    return Hierarchy(
-        ranked, pl.concat([trusted, selected]), top_hypernyms(trusted, ranked, settings.pairs)
-    )
+    @classmethod
+    def of(cls, ordered: pl.DataFrame, targets: pl.Series, settings: PairSettings) -> "Hierarchy":
+        ranked = ordered.drop_nulls("count")
+        trusted = ordered.filter(pl.col("count").is_null()).drop("count", "weight")
+        selected = select_edges(ranked, targets, settings).select(trusted.columns)
+        return cls(pl.concat([trusted, selected]), top_hypernyms(trusted, ranked, settings))
 
 
-def paper_signals(
-    keys: pl.Series,
-    parts: Parts,
-    words: pl.Series,
-    vectors: Vectors,
-    sets: HypernymSets,
-    *,
-    literal: bool,
-) -> pl.DataFrame:
-    """For each phrase, Eq. 1 and its kin, and Eq. 6's maximum with its triple."""
-    word_rows = find_keys(words, vectors.keys)
-    rows = [
-        find_keys(keys, vectors.keys)[parts.rows],
-        word_rows[parts.modifiers],
-        word_rows[parts.heads],
-    ]
-    pieces = [
-        distributional_signals(*(take(vectors.matrix, ids[part]) for ids in rows))
-        for part in blocks(len(parts.rows))
-    ]
-    by_pair = {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
-    hypernymy = hypernymy_signals(keys, parts, words, sets, plain_sum=literal)
-    return parts.by_phrase(by_pair).hstack(hypernymy.cast({pl.Float64: pl.Float32}))
+@dataclass(frozen=True)
+class Targets:
+    """Phrases to score: their keys, their parts, and the keys of the word table of those."""
+
+    keys: pl.Series
+    parts: Parts
+    words: pl.Series
+
+    @property
+    def terms(self) -> pl.Series:
+        """The distinct keys of the phrases and of their words."""
+        used = self.words.gather(np.concatenate([self.parts.modifiers, self.parts.heads]))
+        return pl.concat([self.keys.alias("key"), used]).drop_nulls().unique(maintain_order=True)
+
+    def word_keys(self, role: str) -> pl.Series:
+        """Each phrase's head, or the last of its modifiers; null if it has no parts."""
+        rows = np.full(len(self.keys), -1)
+        rows[self.parts.rows] = self.parts.roles[role]
+        return self.words.gather(nullable(rows))
+
+    def distributional(self, vectors: Vectors, head_weight: float = 0.5) -> pl.DataFrame:
+        """For each phrase, Eq. 1 and its kin."""
+        parts, word_rows = self.parts, find_keys(self.words, vectors.keys)
+        own_rows = find_keys(self.keys, vectors.keys)
+        rows = [own_rows[parts.rows], word_rows[parts.modifiers], word_rows[parts.heads]]
+        pieces = []
+        for part in blocks(len(parts.rows)):
+            phrase, modifier, head = (take(vectors.matrix, ids[part]) for ids in rows)
+            pieces.append(distributional_signals(phrase, modifier, head, head_weight))
+        return parts.by_phrase(
+            {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
+        )
+
+    def hypernymy(self, sets: HypernymSets, *, literal: bool) -> pl.DataFrame:
+        """For each phrase, Eq. 6's maximum with its triple."""
+        signals = hypernymy_signals(self.keys, self.parts, self.words, sets, plain_sum=literal)
+        return signals.cast({pl.Float64: pl.Float32})
+
+    def features(self, vectors: Vectors, unjoined: Vectors | None = None) -> Floats:
+        """The input of the papers' learners: the vectors of the modifier, the head and the phrase,
+        side by side, with NaN for a missing one.
+
+        Jana et al. scale the words to length one. Puzyrev et al. take them, as they are, from a
+        second model in which no phrase is joined.
+        """
+        words = [(unjoined or vectors).lookup(self.word_keys(role)) for role in self.parts.roles]
+        return np.hstack([*(words if unjoined else map(unit, words)), vectors.lookup(self.keys)])
