@@ -7,7 +7,9 @@ Advance = Callable[[float], None]
 
 
 @contextmanager
-def progress_bar(description: str, total: float | None, unit: str) -> Iterator[Advance]:
+def progress_bar(
+    description: str, total: float | None, unit: str, *, quiet: bool = False
+) -> Iterator[Advance]:
     """Show a bar with rate and time left, and yield the function that moves it."""
     from rich import filesize, progress
     from rich.console import Console
@@ -29,7 +31,7 @@ def progress_bar(description: str, total: float | None, unit: str) -> Iterator[A
         console=console,
         transient=True,
         redirect_stdout=False,
-        disable=not console.is_terminal,
+        disable=quiet or not console.is_terminal,
     ) as bars:
         task = bars.add_task(description, total=total)
         yield lambda amount: bars.advance(task, amount)

@@ -71,7 +71,7 @@ def train_poincare(
     log.log(
         logging.DEBUG if quiet else logging.INFO,
         f"Poincare: {len(terms):,} terms, {len(edges):,} edges, final loss {loss:.3f}, "
-        f"norms {norms.min():.2f} to {norms.max():.2f} (median {np.median(norms):.2f})"
+        f"norms {norms.min():.2f} to {norms.max():.2f} (median {np.median(norms):.2f})",
     )
     return Vectors(terms, matrix)
 

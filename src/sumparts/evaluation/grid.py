@@ -1,6 +1,5 @@
 """A grid over Jana et al.'s k, m and alpha, and the two ways to choose from it."""
 
-import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -13,15 +12,12 @@ from sumparts.arrays import Floats
 from sumparts.config import BuildSettings, PairSettings
 from sumparts.embeddings.poincare import train_poincare
 from sumparts.evaluation.metrics import compare, fill_gaps, spearman
-from sumparts.model.paper import Hierarchy, Targets
+from sumparts.model.paper import Hierarchy
 from sumparts.scoring.blend import fit_blend
-from sumparts.signals.hypernymy import HypernymSets
 from sumparts.vectors import Vectors
 
 ALPHAS = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
 _FOLDS = 10
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -42,17 +38,9 @@ CELLS = [
 ]
 
 
-def train_cell(
-    pairs: pl.DataFrame, targets: Targets, settings: BuildSettings, cell: Cell, seed: int
-) -> tuple[pl.DataFrame, Vectors]:
-    """The hypernymy signals of the targets, and the ball, which is built around them.
-
-    One thread trains it, so that cells can run side by side and a seed fixes each.
-    """
-    hierarchy = Hierarchy.of(pairs, targets.terms, cell.apply(settings.pairs))
-    ball = train_poincare(hierarchy.edges, settings.poincare, seed=seed, quiet=True)
-    sets = HypernymSets.of(hierarchy.top, ball)
-    return targets.hypernymy(sets, literal=settings.preset == "paper"), ball
+def train_cell(hierarchy: Hierarchy, settings: BuildSettings, seed: int) -> Vectors:
+    """On one thread, so that cells can run side by side and a seed fixes each."""
+    return train_poincare(hierarchy.edges, settings.poincare, seed=seed, quiet=True)
 
 
 def blend(cosine: Floats, hypernymy: Floats, alpha: float, *, literal: bool) -> Floats:

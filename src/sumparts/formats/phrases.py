@@ -6,7 +6,8 @@ from typing import Literal
 
 import polars as pl
 
-from sumparts.errors import DataError
+from sumparts.errors import DataError, UsageError
+from sumparts.formats.rating_sets import named_set, read_rating_set
 from sumparts.formats.streams import Source, format_suffix, read_text, split_lines
 from sumparts.formats.tables import Table, read_table
 
@@ -101,8 +102,13 @@ def as_ratings(
     column: str | None,
     higher_is: Direction | None,
     encoding: str | None,
+    data: Source | None = None,
 ) -> pl.DataFrame:
-    """Read a file, or check a table that should already be as `read_ratings` gives it."""
+    """Read a file or a named set, or check a table that should be as `read_ratings` gives it."""
+    if named_set(ratings):
+        if column or higher_is:
+            raise UsageError(f"{ratings} is a named set; leave out --column and --higher-is")
+        return read_rating_set(str(ratings), data)
     if not isinstance(ratings, pl.DataFrame):
         return read_ratings(ratings, column=column, higher_is=higher_is, encoding=encoding)
     values = ratings.select(pl.selectors.ends_with("rating") & pl.selectors.numeric())

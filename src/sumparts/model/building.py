@@ -1,6 +1,5 @@
 """`build`: check the inputs, run the pipeline, and put the model in place."""
 
-import hashlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from sumparts.formats.corpus import corpus_files
 from sumparts.formats.dictionaries import hypernym_pairs
 from sumparts.formats.pairs import read_pairs
 from sumparts.formats.phrases import read_phrases
-from sumparts.formats.streams import Source, Sources, source_list, source_name
+from sumparts.formats.streams import Source, Sources, file_digest, source_list, source_name
 from sumparts.formats.vectors import read_vectors
 from sumparts.languages import get_language
 from sumparts.lexicon import Lexicon
@@ -77,8 +76,4 @@ def build(
 
 
 def _fingerprint(source: Source) -> dict[str, str | None]:
-    path = Path(source)
-    if not path.is_file():
-        return {"name": source_name(source), "sha256": None}
-    with path.open("rb") as file:
-        return {"name": path.name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
+    return {"name": Path(source_name(source)).name, "sha256": file_digest(source)}

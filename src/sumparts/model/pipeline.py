@@ -21,7 +21,7 @@ from sumparts.languages.universal import Universal
 from sumparts.lexicon import Lexicon
 from sumparts.model import evidence
 from sumparts.model.folder import Folder
-from sumparts.model.paper import Hierarchy, by_key, make_hierarchy, paper_signals
+from sumparts.model.paper import Hierarchy, Targets, by_key, order_pairs
 from sumparts.model.queries import stored_rows
 from sumparts.model.store import Store, write_phrases, write_scorer, write_space
 from sumparts.phrases import inventory
@@ -96,11 +96,11 @@ class Pipeline:
             phrases, parts = self._list_phrases([joined, others], counts, pairs, space)
         with self.stage("ball"):
             targets = pl.concat([phrases["key"], space.table["key"]])
-            hierarchy = make_hierarchy(pairs, targets, self.language, self.settings)
-            sets = self._train_ball(hierarchy)
+            sets = self._train_ball(order_pairs(pairs, self.language), targets)
         with self.stage("signals"):
-            words = space.table["key"]
-            paper = paper_signals(phrases["key"], parts, words, vectors, sets, literal=self.literal)
+            known = Targets(phrases["key"], parts, space.table["key"])
+            hypernyms = known.hypernymy(sets, literal=self.literal)
+            paper = known.distributional(vectors).hstack(hypernyms)
             del vectors
             manifest = self._write_evidence(corpus, phrases.hstack(paper), parts, space)
         cosine, hypernymy = (paper[name].to_numpy() for name in ("cosine", "poincare"))
@@ -211,12 +211,13 @@ class Pipeline:
         phrases = phrases.filter(reasons.is_null()).sort("key")
         return phrases, find_parts(phrases["phrase"], self.language, space.table)
 
-    def _train_ball(self, hierarchy: Hierarchy) -> HypernymSets:
+    def _train_ball(self, pairs: pl.DataFrame, targets: pl.Series) -> HypernymSets:
+        hierarchy = Hierarchy.of(pairs, targets, self.settings.pairs)
         ball = train_poincare(
             hierarchy.edges, self.settings.poincare, threads=self.threads, seed=self.seed
         )
         self.folder.write_vectors("ball", ball)
-        self.folder.write_table("pairs", hierarchy.ranked)
+        self.folder.write_table("pairs", pairs)
         named = hierarchy.top.select(key="hyponym", hypernym="hypernym_text")
         if self.base:
             named = pl.concat([named, self.base.hypernyms]).unique(maintain_order=True)

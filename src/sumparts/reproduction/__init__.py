@@ -1,0 +1,1 @@
+"""The experiments of both papers, rerun, with our figure beside theirs."""

@@ -1,0 +1,116 @@
+"""The parts that Jana et al.'s experiments are made of, each trained once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from sumparts.arrays import Flags, Floats
+from sumparts.config import PRESETS, Architecture, Word2VecSettings
+from sumparts.evaluation.grid import Cell, train_cell
+from sumparts.formats.pairs import NO_PAIRS, read_pairs
+from sumparts.formats.streams import Source
+from sumparts.formats.vectors import read_vectors
+from sumparts.hypernyms.hearst import count_pairs
+from sumparts.model.paper import Hierarchy, Targets, by_key, order_pairs
+from sumparts.reproduction.workspace import Workspace, digests
+from sumparts.signals.hypernymy import HypernymSets
+from sumparts.vectors import Vectors
+
+MODEL_DP = Cell(k=5, m=10, drop=1)
+SHORT_DIM = 50
+_SETTINGS = PRESETS["paper"]
+
+
+@dataclass
+class JanaParts:
+    """Every array has a row for each row of `ratings`, which holds all the sets."""
+
+    work: Workspace
+    ratings: pl.DataFrame
+    settings: Mapping[Architecture, Word2VecSettings]
+    own_vectors: Source | None
+    """In place of CBOW."""
+    own_pairs: list[Source]
+    """In place of the Hearst pairs."""
+    lexicons: list[Source]
+
+    @cached_property
+    def targets(self) -> Targets:
+        return self.work.targets(self.ratings["phrase"])
+
+    @cached_property
+    def truth(self) -> Floats:
+        return self.ratings["rating"].to_numpy()
+
+    def rows_of(self, name: str) -> Flags:
+        return (self.ratings["set"] == name).to_numpy()
+
+    def vectors(self, architecture: Architecture) -> Vectors:
+        if architecture != "cbow" or (source := self.own_vectors) is None:
+            return self.work.vectors(self.settings[architecture], self.targets)
+        terms = self.targets.terms
+
+        def read() -> Vectors:
+            keyed = by_key(read_vectors(source, self.work.encoding), self.work.language)
+            return Vectors(terms, keyed.lookup(terms))
+
+        return self.work.stored_vectors("own vectors", read, digests([source]), terms.to_list())
+
+    def short_vectors(self) -> Vectors:
+        return self.work.vectors(replace(self.settings["cbow"], dim=SHORT_DIM), self.targets)
+
+    @cached_property
+    def cosines(self) -> dict[Architecture, Floats]:
+        signals = {name: self.targets.distributional(self.vectors(name)) for name in self.settings}
+        return {name: table["cosine"].to_numpy() for name, table in signals.items()}
+
+    def _sources(self, lexical: bool) -> list[Source]:
+        return self.lexicons if lexical else self.own_pairs
+
+    def pairs(self, *, lexical: bool = False) -> pl.DataFrame:
+        work, sources = self.work, self._sources(lexical)
+
+        def gather() -> pl.DataFrame:
+            listed = [read_pairs(source, work.encoding, work.language.code) for source in sources]
+            found = listed or [count_pairs(work.corpus, work.language)]
+            return order_pairs(pl.concat([NO_PAIRS, *found], how="diagonal_relaxed"), work.language)
+
+        return work.table("lexical pairs" if lexical else "pairs", gather, digests(sources))
+
+    def hierarchy(self, cell: Cell, *, lexical: bool = False) -> Hierarchy:
+        pairs = self.pairs(lexical=lexical)
+        return Hierarchy.of(pairs, self.targets.terms, cell.apply(_SETTINGS.pairs))
+
+    def ball(self, cell: Cell, *, lexical: bool = False) -> Vectors:
+        """The points of the targets and of their hypernyms."""
+        terms = self.targets.terms
+
+        def train() -> Vectors:
+            hierarchy = self.hierarchy(cell, lexical=lexical)
+            ball = train_cell(hierarchy, _SETTINGS, self.work.seed)
+            above = hierarchy.top.filter(pl.col("hyponym").is_in(terms.implode()))["hypernym"]
+            kept = ball.keys.filter(ball.keys.is_in(pl.concat([terms, above]).implode()))
+            return Vectors(kept, ball.lookup(kept))
+
+        name = f"{'lexical ' * lexical}ball k={cell.k} m={cell.m} drop={cell.drop}"
+        inputs = digests(self._sources(lexical)), _SETTINGS.pairs, _SETTINGS.poincare
+        return self.work.stored_vectors(name, train, inputs, self.work.seed, terms.to_list())
+
+    def hypernymy(self, cell: Cell, *, lexical: bool = False) -> pl.DataFrame:
+        sets = HypernymSets.of(
+            self.hierarchy(cell, lexical=lexical).top, self.ball(cell, lexical=lexical)
+        )
+        return self.targets.hypernymy(sets, literal=True)
+
+    @cached_property
+    def dp(self) -> pl.DataFrame:
+        return self.hypernymy(MODEL_DP)
+
+    @cached_property
+    def reduced(self) -> Flags:
+        """The phrases that have vectors, and hypernyms for themselves and for both words."""
+        covered: Flags = np.isfinite([*self.cosines.values(), self.dp["poincare"]]).all(axis=0)
+        return covered
