@@ -23,8 +23,8 @@ _FOLDS = 10
 @dataclass(frozen=True)
 class Cell:
     k: int = 5
-    m: float = 10
-    drop: float = 1
+    m: int = 10
+    drop: int = 1
     """The percentage of the very best pairs that is left out; 1 is the paper's MODEL-DP."""
 
     def apply(self, pairs: PairSettings) -> PairSettings:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from sumparts.arrays import Floats
+from sumparts.arrays import Floats, Integers
 from sumparts.config import PairSettings
 from sumparts.hypernyms.selection import rank_pairs, select_edges, top_hypernyms, trusted_pairs
 from sumparts.indexing import find_keys, nullable
 from sumparts.languages import Language
+from sumparts.model.queries import Query
+from sumparts.model.store import Store
 from sumparts.phrases.parts import Parts
 from sumparts.signals.distributional import distributional_signals
 from sumparts.signals.hypernymy import HypernymSets, hypernymy_signals
@@ -34,6 +36,19 @@ def key_rows(spellings: pl.Series, language: Language) -> pl.DataFrame:
         .sort(spelling != key, spelling != spelling.str.to_lowercase(), "row")
         .unique("key", keep="first")
         .sort("row")
+    )
+
+
+def vector_signals(
+    parts: Parts, matrix: Floats, rows: list[Integers], head_weight: float
+) -> pl.DataFrame:
+    """`rows` of the matrix: for each pair that of its phrase, of its modifier and of its head."""
+    pieces = []
+    for part in blocks(len(parts.rows)):
+        phrase, modifier, head = (take(matrix, ids[part]) for ids in rows)
+        pieces.append(distributional_signals(phrase, modifier, head, head_weight))
+    return parts.by_phrase(
+        {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
     )
 
 
@@ -66,6 +81,11 @@ class Targets:
     parts: Parts
     words: pl.Series
 
+    @classmethod
+    def of(cls, query: Query, store: Store) -> "Targets":
+        keys = query.stored["key"].fill_null(query.keys)
+        return cls(keys, query.parts, store.space.table["key"])
+
     @property
     def terms(self) -> pl.Series:
         """The distinct keys of the phrases and of their words."""
@@ -83,13 +103,7 @@ class Targets:
         parts, word_rows = self.parts, find_keys(self.words, vectors.keys)
         own_rows = find_keys(self.keys, vectors.keys)
         rows = [own_rows[parts.rows], word_rows[parts.modifiers], word_rows[parts.heads]]
-        pieces = []
-        for part in blocks(len(parts.rows)):
-            phrase, modifier, head = (take(vectors.matrix, ids[part]) for ids in rows)
-            pieces.append(distributional_signals(phrase, modifier, head, head_weight))
-        return parts.by_phrase(
-            {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
-        )
+        return vector_signals(parts, vectors.matrix, rows, head_weight)
 
     def hypernymy(self, sets: HypernymSets, *, literal: bool) -> pl.DataFrame:
         """For each phrase, Eq. 6's maximum with its triple."""

@@ -99,18 +99,14 @@ class JanaParts:
         inputs = digests(self._sources(lexical)), _SETTINGS.pairs, _SETTINGS.poincare
         return self.work.stored_vectors(name, train, inputs, self.work.seed, terms.to_list())
 
-    def hypernymy(self, cell: Cell, *, lexical: bool = False) -> pl.DataFrame:
+    def hypernymy(self, cell: Cell, *, lexical: bool = False) -> Floats:
         sets = HypernymSets.of(
             self.hierarchy(cell, lexical=lexical).top, self.ball(cell, lexical=lexical)
         )
-        return self.targets.hypernymy(sets, literal=True)
-
-    @cached_property
-    def dp(self) -> pl.DataFrame:
-        return self.hypernymy(MODEL_DP)
+        return self.targets.hypernymy(sets, literal=True)["poincare"].to_numpy()
 
     @cached_property
     def reduced(self) -> Flags:
         """The phrases that have vectors, and hypernyms for themselves and for both words."""
-        covered: Flags = np.isfinite([*self.cosines.values(), self.dp["poincare"]]).all(axis=0)
-        return covered
+        signals = [*self.cosines.values(), self.hypernymy(MODEL_DP)]
+        return np.asarray(np.isfinite(signals).all(axis=0))

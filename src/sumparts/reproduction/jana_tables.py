@@ -1,7 +1,7 @@
 """Tables 1 to 7 of Jana et al., the tests that the paper lacks, and the figures."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -52,10 +52,8 @@ class JanaTables:
 
     @cached_property
     def hypernymy(self) -> dict[Cell, Floats]:
-        def values(cell: Cell) -> Floats:
-            return self.parts.hypernymy(cell)["poincare"].to_numpy()
-
-        return dict(zip(CELLS, ordered_map(values, CELLS, self.parts.work.threads), strict=True))
+        values = ordered_map(self.parts.hypernymy, CELLS, self.parts.work.threads)
+        return dict(zip(CELLS, values, strict=True))
 
     def _subsets(self, among: Flags | bool) -> list[Flags]:
         return [self.parts.rows_of(name) & among for name in SETS]
@@ -92,14 +90,12 @@ class JanaTables:
     def _add_cell(self, table: Table, label: str, cell: Cell) -> None:
         for alpha in _TABLE_ALPHAS:
             ours = self._blended(self.hypernymy[cell], alpha, self.parts.reduced)
-            theirs = published.JANA_BLENDS[(*astuple(cell), alpha)]
+            theirs = published.JANA_BLENDS[cell.k, cell.m, cell.drop, alpha]
             table.add(f"{label}, alpha {alpha}", SETS, ours, theirs)
 
     def baselines(self) -> Table:
-        table, reduced = (
-            Table("Table 1", "Each signal alone, on the reduced sets."),
-            self.parts.reduced,
-        )
+        table = Table("Table 1", "Each signal alone, on the reduced sets.")
+        reduced = self.parts.reduced
         signals = [*self.parts.cosines.items(), ("poincare", self.hypernymy[MODEL_DP])]
         for name, scores in signals:
             table.add(name, SETS, self._alone(scores, reduced), published.JANA_BASELINES[name])
@@ -134,7 +130,7 @@ class JanaTables:
             "takes the median score.",
         )
         cosine, hypernymy = self.parts.cosines["cbow"], self.hypernymy[MODEL_DP]
-        best = published.JANA_BLENDS[(*astuple(MODEL_DP), _ALPHA)]
+        best = published.JANA_BLENDS[MODEL_DP.k, MODEL_DP.m, MODEL_DP.drop, _ALPHA]
         on_reduced = {"cbow": published.JANA_BASELINES["cbow"], "MODEL-DP": best}
         subsets: list[tuple[str, Flags | bool, published.Figures]] = [
             ("reduced", self.parts.reduced, on_reduced),
@@ -150,7 +146,7 @@ class JanaTables:
 
     @cached_property
     def lexical_hypernymy(self) -> Floats:
-        return self.parts.hypernymy(MODEL_DP, lexical=True)["poincare"].to_numpy()
+        return self.parts.hypernymy(MODEL_DP, lexical=True)
 
     def lexical(self) -> Table:
         table = Table(

@@ -8,6 +8,7 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
+from matplotlib.transforms import Bbox
 
 from sumparts.arrays import Floats
 from sumparts.embeddings.ball import to_disk
@@ -67,7 +68,7 @@ def disk(ball: Vectors, edges: Sequence[tuple[str, str]], phrases: Sequence[str]
     for edge in edges:
         panel.plot(*np.transpose([places[term] for term in edge]), color=_FAINT, linewidth=0.6)
     figure.draw_without_rendering()
-    labelled = []
+    labelled: list[Bbox] = []
     for term in sorted(places, key=lambda term: term not in phrases):
         colour = _ACCENT if term in phrases else _INK
         panel.plot(*places[term], ".", color=colour)

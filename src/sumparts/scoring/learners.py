@@ -1,4 +1,4 @@
-"""The supervised learners of both papers, as scikit-learn estimators.
+"""The supervised learners of both papers, and one for our signals, as scikit-learn estimators.
 
 Each is fitted to ratings from 0 (idiomatic) to 1, and reads NaN as a missing vector, for which
 zeros stand in.
@@ -9,6 +9,13 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit
+from scipy.stats import rankdata
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.exceptions import ConvergenceWarning
@@ -28,6 +35,10 @@ REGRESSORS = ("kernel-ridge", "pls", "svr", "knn")
 CLASSIFIERS = ("linear-svc", "mlp", "tree", "naive-bayes")
 # Jana et al. have one setting for 50 dimensions and another for 750.
 _MANY_DIMENSIONS = 200
+_PENALTIES = (0.5, 1, 2, 4, 8)
+_INNER_FOLDS = 5
+_MOST_DEVIATIONS = 3
+_LAST_BLOCK = 1.0, 0.5
 
 
 class Learner(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -111,6 +122,51 @@ class RankingClassifier(Learner):
             odds = (literal - idiomatic) / features.shape[1]
             return np.asarray(0.5 + 0.5 * odds / (1 + np.abs(odds)))
         return np.asarray(fitted.predict_proba(features)[:, 1])
+
+
+class BlockRidge(Learner):
+    """Kernel ridge with a Gaussian kernel for each block of features, so that a few strong
+    signals are not lost among many coordinates. The penalty is chosen by cross-validation.
+
+    Each of `blocks` is its number of features, its weight and its kernel's gamma. The features
+    after them are one more block.
+    """
+
+    def __init__(self, blocks: tuple[tuple[int, float, float], ...] = ()) -> None:
+        self.blocks = blocks
+
+    def fit(self, X: Floats, y: Floats) -> Self:  # noqa: N803
+        features, ratings = self._training_set(X, y)
+        steps = SimpleImputer(keep_empty_features=True), StandardScaler()
+        self.scaler_ = make_pipeline(*steps).fit(features)
+        self.examples_ = self._standardise(features)
+        # Ranks, because they are what is measured; a line leads back to the scale of the ratings.
+        ranks = rankdata(ratings) / len(ratings) - 0.5
+        self.line_ = LinearRegression().fit(ranks[:, None], ratings)
+        self.ridge_ = GridSearchCV(
+            KernelRidge(kernel="precomputed"),
+            {"alpha": _PENALTIES},
+            scoring="neg_mean_squared_error",
+            cv=KFold(min(_INNER_FOLDS, len(ranks)), shuffle=True, random_state=0),
+        ).fit(self._kernel(self.examples_), ranks)
+        return self
+
+    def predict(self, X: Floats) -> Floats:  # noqa: N803
+        kernel = self._kernel(self._standardise(self._inputs(X)))
+        return np.asarray(self.line_.predict(self.ridge_.predict(kernel)[:, None]))
+
+    def _standardise(self, features: Floats) -> Floats:
+        scaled = self.scaler_.transform(features).astype(np.float64)
+        return np.asarray(np.clip(scaled, -_MOST_DEVIATIONS, _MOST_DEVIATIONS))
+
+    def _kernel(self, rows: Floats) -> Floats:
+        kernel, start = np.zeros((len(rows), len(self.examples_))), 0
+        for width, weight, gamma in [*self.blocks, (rows.shape[1], *_LAST_BLOCK)]:
+            own, known = (table[:, start : start + width] for table in (rows, self.examples_))
+            if own.shape[1]:
+                kernel += weight * rbf_kernel(own, known, gamma / own.shape[1])
+            start += width
+        return kernel
 
 
 def paper_learner(

@@ -1,0 +1,67 @@
+"""`reproduce`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import sumparts
+from sumparts import config
+from sumparts.cli import options
+from sumparts.records import Paper
+
+
+def reproduce(
+    paper: Paper,
+    data: Annotated[
+        Path | None, Option(help="A folder with the corpus, the lexicon and the ratings.")
+    ] = None,
+    corpus: Annotated[list[str] | None, Option(help="Your own corpus. Repeatable.")] = None,
+    vectors: Annotated[str | None, Option(help="jana2019: vectors in place of CBOW.")] = None,
+    pairs: Annotated[
+        list[str] | None, Option(help="jana2019: pairs in place of the Hearst pairs. Repeatable.")
+    ] = None,
+    lexicon: Annotated[
+        list[str] | None, Option(help="jana2019: WordNet or ConceptNet, for Table 6. Repeatable.")
+    ] = None,
+    ratings: Annotated[str | None, Option(help="puzyrev2019: your own labels.")] = None,
+    preset: Annotated[
+        config.Preset, Option(help="paper trains the vectors exactly as stated; it is slower.")
+    ] = "default",
+    dim: options.Dim = None,
+    epochs: options.Epochs = None,
+    work: Annotated[
+        Path | None, Option(help="Where trained parts are kept; default: your cache folder.")
+    ] = None,
+    html: Annotated[Path | None, Option(help="The report; default: PAPER.html.")] = None,
+    threads: options.Threads = None,
+    seed: options.Seed = 0,
+    form: options.FormatOption = None,
+    output: options.Output = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Rerun a paper, and print our figures beside its own. A stopped run resumes.
+
+    Example: sumparts reproduce jana2019 --data data/
+    """
+    import logging
+
+    from sumparts.formats.records import choose_format, write_records, write_text
+
+    corpus, pairs, lexicon = corpus or [], pairs or [], lexicon or []
+    if output and output.suffix.lower() == ".html":
+        html, output = output, None
+    html, form = html or Path(f"{paper}.html"), choose_format(form, output)
+    for written in (output, html):
+        options.protect_inputs(written, [*corpus, *pairs, *lexicon, vectors, ratings])
+    report = sumparts.reproduce(
+        paper, data, corpus=corpus, ratings=ratings, vectors=vectors, pairs=pairs,
+        lexicons=lexicon, preset=preset, dim=dim, epochs=epochs, work=work, threads=threads,
+        seed=seed, encoding=encoding,
+    )  # fmt: skip
+    write_text(report.html(), html)
+    logging.getLogger(__name__).info(f"wrote {html}")
+    if form == "table":
+        write_text(report.text(), output)
+    else:
+        write_records(report.records(), form, output)

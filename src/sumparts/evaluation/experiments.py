@@ -1,0 +1,78 @@
+"""The papers' experiments on one model: a learner over many splits, and the grid of k, m, alpha."""
+
+import polars as pl
+
+from sumparts.arrays import Floats
+from sumparts.config import BuildSettings, PairSettings, PoincareSettings, check_range
+from sumparts.errors import DataError, UsageError
+from sumparts.evaluation import splits as protocol
+from sumparts.evaluation.grid import CELLS, Cell, Grid, train_cell
+from sumparts.execution import ordered_map, thread_count
+from sumparts.formats.phrases import as_ratings
+from sumparts.formats.streams import Source
+from sumparts.model.learned import stored_learner
+from sumparts.model.model import Model
+from sumparts.model.paper import Hierarchy, Targets
+from sumparts.model.queries import look_up
+from sumparts.progress import progress_bar
+from sumparts.scoring.learners import CLASSIFIERS
+from sumparts.signals.hypernymy import HypernymSets
+
+_FEWEST_PHRASES = 6
+
+
+def cross_validate(model: Model, splits: int = protocol.SPLITS, seed: int = 0) -> pl.DataFrame:
+    """The mean figures of a model's learner over 75/25 splits of the ratings it was fitted to.
+
+    One row is for random splits. In the others, phrases that share a word stay on one side.
+    """
+    check_range("splits", splits, 1, 1000)
+    if not model.store.manifest.get("learner"):
+        raise UsageError("this model has no learner; make one with 'sumparts fit --learner'")
+    learned = stored_learner(model.store)
+    name, ratings = learned.recipe.name, learned.examples["rating"].to_numpy()
+    kinds = {
+        "random": protocol.random_splits(ratings, splits, seed, stratified=name in CLASSIFIERS),
+        "by head": protocol.grouped_splits(learned.examples["head"], splits, seed),
+        "by modifier": protocol.grouped_splits(learned.examples["modifier"], splits, seed),
+    }
+    rows = [
+        {"learner": name, "splits": kind, "n": len(ratings)}
+        | protocol.over_splits(learned.estimator(), learned.example_features, ratings, chosen)
+        for kind, chosen in kinds.items()
+        if chosen
+    ]
+    return pl.DataFrame(rows).with_columns(pl.selectors.float().round(4))
+
+
+def search_grid(
+    ratings: Source | pl.DataFrame, model: Model, *, threads: int | None = None, seed: int = 0
+) -> pl.DataFrame:
+    """Eq. 6 for each k, m and alpha, with a ball trained around the rated phrases for each.
+
+    The first rows are the `best` cell on these ratings, which is what the paper reports and is
+    optimistic; the `nested` choice, made without the phrases it is tested on; and the `cosine`.
+    """
+    check_range("seed", seed, 0, 2**32 - 1)
+    store, ratings = model.store, as_ratings(ratings, None, None, None)
+    store.vectors("--grid")
+    if len(ratings) < _FEWEST_PHRASES:
+        raise DataError(f"--grid needs {_FEWEST_PHRASES} rated phrases or more")
+    built, pairs = store.manifest["settings"], store.folder.read_table("pairs")
+    settings = BuildSettings(
+        pairs=PairSettings(**built["pairs"]), poincare=PoincareSettings(**built["poincare"])
+    )
+    query, literal = look_up(store, ratings["phrase"]), built["preset"] == "paper"
+    targets = Targets.of(query, store)
+
+    def hypernymy(cell: Cell) -> tuple[Cell, Floats]:
+        hierarchy = Hierarchy.of(pairs, targets.terms, cell.apply(settings.pairs))
+        sets = HypernymSets.of(hierarchy.top, train_cell(hierarchy, settings, seed))
+        advance(1)
+        return cell, targets.hypernymy(sets, literal=literal)["poincare"].to_numpy()
+
+    with progress_bar("Training balls", len(CELLS), "balls") as advance:
+        cells = ordered_map(hypernymy, CELLS, thread_count(threads))
+        grid = Grid.of(query.stored["cosine"].to_numpy(), cells, literal=literal)
+    report = grid.report(ratings["rating"].to_numpy(), seed)
+    return report.with_columns(pl.selectors.float().fill_nan(None).round(4))

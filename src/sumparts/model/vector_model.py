@@ -1,0 +1,119 @@
+"""Word vectors in the place of a model: the papers' measures, with a weight between the words."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from sumparts.arrays import Integers
+from sumparts.config import check_range
+from sumparts.errors import UsageError
+from sumparts.formats.streams import Source
+from sumparts.formats.vectors import read_vectors
+from sumparts.indexing import find_keys
+from sumparts.languages import Language, get_language
+from sumparts.model.methods import paper_records
+from sumparts.model.paper import Targets, key_rows, vector_signals
+from sumparts.model.queries import Query, look_up
+from sumparts.model.scoring import Scoring, rows_of
+from sumparts.model.store import Store
+from sumparts.phrases.parts import find_parts
+from sumparts.records import Method
+from sumparts.scoring.blend import Blend
+from sumparts.signals.catalogue import TRIPLE
+from sumparts.vectors import Vectors
+
+_COSINE_ALONE = Blend(0, (0, 1), (0, 1))
+
+
+def _measure(method: Method) -> Method:
+    """Vectors alone have no scorer, so the default is Eq. 1."""
+    return "cosine" if method in ("default", "unsupervised") else method
+
+
+class FileVectors(Scoring):
+    """A term is looked up as typed, then in lower case, then in any spelling with its key."""
+
+    def __init__(self, vectors: Vectors, language: Language, head_weight: float) -> None:
+        self.vectors, self.language, self.head_weight = vectors, language, head_weight
+
+    @cached_property
+    def _keyed(self) -> pl.DataFrame:
+        """Files list the commonest words first, and a compound is split by how common its are."""
+        count = len(self.vectors.keys) * 100 // (pl.col("row").cast(pl.Int64) + 1)
+        return key_rows(self.vectors.keys, self.language).with_columns(count=count, capitalised=0)
+
+    def _rows(self, terms: pl.Series) -> Integers:
+        spaced = terms.str.replace_all(r"[\s_]+", " ").str.strip_chars()
+        own = find_keys(self.language.normalise(terms), self._keyed["key"])
+        rows: Integers = np.append(self._keyed["row"].to_numpy().astype(np.int64), -1)[own]
+        for spelling in (spaced.str.to_lowercase(), spaced):
+            found = find_keys(spelling, self.vectors.keys)
+            rows = np.where(found >= 0, found, rows)
+        return rows
+
+    def score_many(
+        self,
+        phrases: Iterable[str | None],
+        method: Method = "default",
+        *,
+        sentences: Iterable[str | None] | None = None,
+    ) -> pl.DataFrame:
+        """As `Model.score_many`, but `sentences` add nothing."""
+        if method == "poincare":
+            raise UsageError("--method poincare needs hypernyms; use 'sumparts build --vectors'")
+        typed, _ = rows_of(phrases, sentences)
+        parts = find_parts(typed, self.language, self._keyed)
+        pairs = parts.phrases.select("modifier", "head")[parts.rows]
+        # The pairs of a phrase follow its modifiers in order.
+        place = pl.int_range(pl.len()).over(pl.Series(parts.rows))
+        modifiers = pairs.select(pl.col("modifier").str.split(" ").list.get(place)).to_series()
+        rows = [self._rows(typed)[parts.rows], self._rows(modifiers), self._rows(pairs["head"])]
+        signals = vector_signals(parts, self.vectors.matrix, rows, self.head_weight).with_columns(
+            *(pl.lit(None, pl.Float32).alias(name) for name in ("poincare", "poincare_head")),
+            *(pl.lit(None, pl.String).alias(name) for name in TRIPLE),
+            frequency=pl.lit(None, pl.Int64),
+        )
+        query = Query(self.language.normalise(typed), parts, signals)
+        reason = pl.lit("no vector for the phrase, or an empty one for it or a word")
+        records = paper_records(query, _measure(method), _COSINE_ALONE, reason)
+        return typed.to_frame("phrase").hstack(records)
+
+
+class ModelVectors(Scoring):
+    """A built model's own vectors, beside its hypernyms."""
+
+    def __init__(self, store: Store, head_weight: float) -> None:
+        self.store, self.head_weight = store, head_weight
+        self.vectors = store.vectors("--head-weight")
+
+    def score_many(
+        self,
+        phrases: Iterable[str | None],
+        method: Method = "default",
+        *,
+        sentences: Iterable[str | None] | None = None,
+    ) -> pl.DataFrame:
+        typed, _ = rows_of(phrases, sentences)
+        query = look_up(self.store, typed)
+        signals = Targets.of(query, self.store).distributional(self.vectors, self.head_weight)
+        query = replace(query, stored=query.stored.with_columns(signals))
+        records = paper_records(query, _measure(method), self.store.blend)
+        return typed.to_frame("phrase").hstack(records)
+
+
+def load_vectors(
+    source: Source, *, lang: str = "en", head_weight: float = 0.5, encoding: str | None = None
+) -> Scoring:
+    """Score with a file of vectors, or with those of a model folder, and nothing else.
+
+    `head_weight` is the head's share in the sum of the two words.
+    """
+    check_range("head-weight", head_weight, 0, 1)
+    if Path(source).is_dir():
+        return ModelVectors(Store(Path(source)), head_weight)
+    language = get_language(lang)
+    return FileVectors(read_vectors(source, encoding), language, head_weight)
