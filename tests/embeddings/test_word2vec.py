@@ -4,7 +4,7 @@ import pytest
 from scipy.special import expit
 
 from sumparts import DataError, stages
-from sumparts.config import Word2VecSettings
+from sumparts.config import VECTORS, Word2VecSettings, override
 from sumparts.embeddings.kernels import word2vec as kernels
 from sumparts.embeddings.kernels.sampling import alias_table, as_threshold, draw, random_state
 from sumparts.embeddings.kernels.simd import aligned_rows
@@ -103,9 +103,9 @@ def test_subsampling_thins_only_frequent_words():
     assert kept[size - 10 : size].tolist() == [1] * 9 + [-1]
 
 
-@pytest.mark.parametrize("architecture", ["cbow", "skipgram"])
+@pytest.mark.parametrize("architecture", VECTORS)
 def test_vectors_learn_topics_and_repeat_with_the_seed(toy_corpus, architecture):
-    settings = Word2VecSettings(architecture, dim=20, epochs=10, sample=0.01, runs=2)
+    settings = override(VECTORS[architecture], dim=20, epochs=10, sample=0.01, runs=2)
     first, again, other, threaded = (
         stages.embed_corpus(toy_corpus, settings, threads=threads, seed=seed)
         for threads, seed in [(1, 0), (1, 0), (1, 1), (2, 0)]

@@ -4,7 +4,8 @@ import pytest
 from scipy import stats
 
 import sumparts
-from sumparts.evaluation.metrics import bootstrap_spearman, interval, partial_spearman, spearman
+from sumparts.evaluation.grid import Cell, Grid
+from sumparts.evaluation.metrics import bootstrap_spearman, compare, detection, interval, partial_spearman, pearson, spearman, worst_errors
 
 
 @pytest.fixture
@@ -35,6 +36,54 @@ def test_the_interval_matches_scipy(sample):
     assert interval(bootstrap_spearman(*sample[:2])) == pytest.approx(
         reference.confidence_interval, abs=0.02
     )
+
+
+def test_pearson_matches_scipy(sample):
+    assert pearson(*sample[:2]) == pytest.approx(stats.pearsonr(*sample[:2]).statistic)
+
+
+def test_wilcoxon_finds_a_difference_where_the_ranking_is_the_same(sample):
+    scores, ratings, _ = sample
+    lead = compare(0.5 * scores + 4, scores, ratings)
+    assert (lead["gap"], lead["p_bootstrap"]) == (0, 1)
+    assert lead["p_wilcoxon"] == stats.wilcoxon(0.5 * scores + 4, scores).pvalue < 1e-6
+
+
+def test_the_paired_bootstrap_matches_scipy(sample):
+    def gap(scores, ratings, others):
+        return spearman(scores, ratings) - spearman(others, ratings)
+
+    reference = stats.bootstrap(
+        sample, gap, paired=True, method="percentile", n_resamples=2000, rng=1, vectorized=False
+    )
+    lead = compare(sample[0], sample[2], sample[1])
+    bounds = lead["gap_low"], lead["gap_high"]
+    assert bounds == pytest.approx(reference.confidence_interval, abs=0.02)
+    assert (lead["p_bootstrap"] < 0.05) == (lead["gap_low"] > 0)
+
+
+def test_detection_is_of_the_idiomatic_class():
+    ratings, scores = np.array([0, 0.2, 0.5, 1, 1]), np.array([0.1, 0.45, 0.3, 0.4, 0.9])
+    expected = {"auc": 4 / 6, "average_precision": 3 / 4, "precision": 1 / 2, "recall": 1, "f1": 2 / 3}
+    assert detection(scores, ratings) == pytest.approx(expected)
+    assert detection(scores + 7, ratings, calibrated=False)["recall"] == 1 / 2
+
+
+def test_the_worst_errors_go_by_rank():
+    scores, ratings = np.array([9, 2, np.nan, 3, 1, 5]), np.array([0, 1, 2, 3, 4, 5])
+    assert [rows.tolist() for rows in worst_errors(scores, ratings, 1)] == [[0], [4]]
+
+
+def test_only_the_best_cell_of_a_grid_gains_from_noise():
+    random, best, nested = np.random.default_rng(0), [], []
+    for _ in range(10):
+        cosine, ratings = random.normal(size=(2, 40))
+        cells = [(Cell(k), random.normal(size=40)) for k in range(12)]
+        grid = Grid.of(cosine, cells, literal=False)
+        best.append(grid.correlations(ratings).max())
+        nested.append(spearman(grid.nested_scores(ratings, 0), ratings))
+    assert np.mean(best) > 0.2
+    assert np.mean(nested) < 0.1
 
 
 @pytest.mark.parametrize(
