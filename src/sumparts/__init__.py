@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from sumparts.model.choosing import ByScript
     from sumparts.model.model import Model, load
     from sumparts.model.training import fit
+    from sumparts.model.vector_model import load_vectors
+    from sumparts.reproduction.running import reproduce
 
 __version__ = "0.1.0"
 __all__ = [
@@ -26,7 +28,9 @@ __all__ = [
     "fit",
     "load",
     "load_encoder",
+    "load_vectors",
     "reading",
+    "reproduce",
 ]
 
 # Imported on first use, so that scoring never waits for Numba or SciPy.
@@ -35,6 +39,8 @@ _HOMES = {
     "Model": "model.model",
     "load": "model.model",
     "load_encoder": "encoders.model",
+    "load_vectors": "model.vector_model",
+    "reproduce": "reproduction.running",
     "build": "model.building",
     "reading": "discovery.direct",
     "fit": "model.training",

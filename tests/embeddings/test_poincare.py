@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
@@ -27,26 +29,26 @@ def tree():
     return sorted((node, node[:depth] or "root") for node in nodes for depth in range(len(node)))
 
 
-def loss(matrix, l2):
-    distances = ball.distance(matrix[0], matrix[1:])
-    return distances[0] + np.log(np.exp(-distances).sum()) + l2 * matrix[1] @ matrix[1]
+@pytest.mark.parametrize(("dim", "l2", "sharpness"), [(2, 0.0, 1), (11, 1.0, 1), (5, 0.5, 4)])
+def test_a_step_is_the_riemannian_gradient_by_finite_differences(dim, l2, sharpness):
+    def loss(matrix):
+        distances = ball.distance(matrix[0], matrix[1:])
+        nearest = np.log(np.exp(-sharpness * distances).sum()) / sharpness
+        return distances[0] + nearest + l2 * matrix[1] @ matrix[1]
 
-
-@pytest.mark.parametrize(("dim", "l2"), [(2, 0.0), (11, 1.0)])
-def test_a_step_is_the_riemannian_gradient_by_finite_differences(dim, l2):
     before = np.random.default_rng(dim).uniform(-0.8, 0.8, (4, dim)) / np.sqrt(dim)
     gradient = np.zeros_like(before)
     for index in np.ndindex(before.shape):
         shift = np.zeros_like(before)
         shift[index] = 1e-6
-        gradient[index] = (loss(before + shift, l2) - loss(before - shift, l2)) / 2e-6
+        gradient[index] = (loss(before + shift) - loss(before - shift)) / 2e-6
     matrix = aligned_rows(4, dim, np.float64)
     matrix[:, :dim] = before
     reported = kernels.train_edge(
-        matrix, np.arange(4, dtype=np.int32), 0.01, l2, kernels.new_step(dim, 2)
+        matrix, np.arange(4, dtype=np.int32), 0.01, l2, kernels.new_step(dim, 2, sharpness)
     )
     metric = (1 - np.vecdot(before, before))[:, None] ** 2 / 4
-    assert reported == pytest.approx(loss(before, l2))
+    assert reported == pytest.approx(loss(before))
     np.testing.assert_allclose(matrix[:, :dim], before - 0.01 * metric * gradient, atol=1e-9)
 
 
@@ -111,6 +113,21 @@ def test_norms_agree_with_gensim():
             norms[1, depths == depth].mean(), abs=0.06
         )
     assert ours.keys[int(norms[0].argmin())] == "root"
+
+
+def test_the_defaults_of_embed_rebuild_a_tree():
+    vectors = train_poincare(edge_table(tree()), replace(TAXONOMY, dim=10))
+    for leaf in (key for key in vectors.keys if len(key) == 3):
+        distances = ball.distance(vectors.lookup(pl.Series([leaf])), vectors.matrix)
+        assert set(vectors.keys[np.argsort(distances)[1:4]]) == {leaf[:2], leaf[:1], "root"}
+
+
+def test_the_disk_keeps_depth_and_a_flat_drawing():
+    flat = np.random.default_rng(0).uniform(-0.6, 0.6, (8, 2))
+    turned = np.pad(flat, ((0, 0), (0, 3))) @ np.linalg.qr(np.arange(25.0).reshape(5, 5) ** 0.5).Q
+    drawn = ball.to_disk(turned)
+    np.testing.assert_allclose(drawn @ drawn.T, flat @ flat.T, atol=1e-9)
+    assert np.linalg.norm(ball.to_disk(np.array([[0.5]]))) == pytest.approx(0.5)
 
 
 def test_the_seed_fixes_the_result():

@@ -113,8 +113,15 @@ def test_vectors_learn_topics_and_repeat_with_the_seed(toy_corpus, architecture)
     np.testing.assert_array_equal(first.matrix, again.matrix)
     assert not np.array_equal(first.matrix, other.matrix)
     for vectors in (first, threaded):
-        stop, tram, onion = vectors.lookup(pl.Series(["bus stop", "tram", "onion"]))
-        assert cosine(stop, tram) > cosine(stop, onion) + 0.1
+        road, food = (
+            vectors.lookup(pl.Series(words.split(", ")))
+            for words in (
+                "bus stop, tram, driver, passenger, journey, train station",
+                "onion, kitchen, recipe, oven, dinner, potato soup",
+            )
+        )
+        within = cosine(road[:3, None], road[3:]) + cosine(food[:3, None], food[3:])
+        assert within.mean() / 2 > cosine(road[:, None], food).mean() + 0.03
 
 
 def test_a_small_corpus_gets_more_epochs(toy_corpus):

@@ -5,7 +5,16 @@ from scipy import stats
 
 import sumparts
 from sumparts.evaluation.grid import Cell, Grid
-from sumparts.evaluation.metrics import bootstrap_spearman, compare, detection, interval, partial_spearman, pearson, spearman, worst_errors
+from sumparts.evaluation.metrics import (
+    bootstrap_spearman,
+    compare,
+    detection,
+    interval,
+    partial_spearman,
+    pearson,
+    spearman,
+    worst_errors,
+)
 
 
 @pytest.fixture
@@ -64,7 +73,13 @@ def test_the_paired_bootstrap_matches_scipy(sample):
 
 def test_detection_is_of_the_idiomatic_class():
     ratings, scores = np.array([0, 0.2, 0.5, 1, 1]), np.array([0.1, 0.45, 0.3, 0.4, 0.9])
-    expected = {"auc": 4 / 6, "average_precision": 3 / 4, "precision": 1 / 2, "recall": 1, "f1": 2 / 3}
+    expected = {
+        "auc": 4 / 6,
+        "average_precision": 3 / 4,
+        "precision": 1 / 2,
+        "recall": 1,
+        "f1": 2 / 3,
+    }
     assert detection(scores, ratings) == pytest.approx(expected)
     assert detection(scores + 7, ratings, calibrated=False)["recall"] == 1 / 2
 

@@ -13,7 +13,7 @@ from sumparts.formats.rating_sets import RATING_SETS, read_rating_set
 
 RAMISCH = "header\n{0}\t{0}\tx\tx\tx\t15\t5.0\t0\t2.5\t0\t4.0\t0\tx\n"
 INVENTED = {
-    "MeanAndDeviations.clean.txt": "#word\nbus-n stop-n\t5 0 4 0 4.5 0 20\ncash-n cow-n\t4 0 0 0 1 0 0",
+    "MeanAndDeviations.clean.txt": "#\nbus-n stop-n\t5 0 4 0 4 0 20\ncash-n cow-n\t4 0 0 0 1 0 0",
     "en.unfiltered.csv": RAMISCH.format("red_wine"),
     "fr.unfiltered.csv": RAMISCH.format("année_scolaire"),
     "nonComp-judgments.csv": "couch potato,1,1,1,0\r\nbus stop,0,0,0,0\r\n",

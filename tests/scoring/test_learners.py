@@ -39,7 +39,9 @@ def test_a_classifier_keeps_its_labels_and_ranks_by_decision(sample):
     peer = SVC(kernel="linear", class_weight="balanced").fit(features, ratings >= 0.5)
     scores = paper_learner("linear-svc", 4).fit(features, ratings).predict(features)
     np.testing.assert_array_equal(scores >= 0.5, peer.predict(features))
-    assert np.corrcoef(np.log(scores / (1 - scores)), peer.decision_function(features))[0, 1] > 0.999
+    assert (
+        np.corrcoef(np.log(scores / (1 - scores)), peer.decision_function(features))[0, 1] > 0.999
+    )
 
 
 @pytest.mark.parametrize("name", [*REGRESSORS, *CLASSIFIERS, "signals"])

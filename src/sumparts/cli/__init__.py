@@ -8,7 +8,16 @@ from typing import Annotated
 import typer
 
 from sumparts import __version__
-from sumparts.cli import annotating, building, concordance, embedding, rating, scoring, workflow
+from sumparts.cli import (
+    annotating,
+    building,
+    concordance,
+    embedding,
+    rating,
+    reproducing,
+    scoring,
+    workflow,
+)
 from sumparts.errors import SumpartsError, UsageError
 
 app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -22,6 +31,7 @@ for command in (
     building.build,
     rating.evaluate,
     rating.fit,
+    reproducing.reproduce,
     building.candidates,
     building.hypernyms,
     embedding.embed,

@@ -3,12 +3,16 @@
 import logging
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
+import sumparts
 from sumparts.errors import UsageError
 from sumparts.records import Format, Method
+
+if TYPE_CHECKING:
+    from sumparts.model.scoring import Scoring
 
 CorpusArgument = Annotated[
     list[str],
@@ -18,7 +22,7 @@ CorpusArgument = Annotated[
     ),
 ]
 RatingsArgument = Annotated[
-    str, Argument(help="A table with phrase and score (or rating) columns.")
+    str, Argument(help="A table of phrases and ratings; or reddy, reddy++, farahmand, ramisch-fr.")
 ]
 FormatOption = Annotated[
     Format | None, Option("--format", help="Default: by the suffix of -o, or else table.")
@@ -32,6 +36,9 @@ ModelOption = Annotated[
 ]
 VectorsOption = Annotated[
     str | None, Option(help="Your own vectors: word2vec text or binary, GloVe, or fastText .vec.")
+]
+HeadWeight = Annotated[
+    float | None, Option(help="The head's share in the sum of the words' vectors; default: 0.5.")
 ]
 MethodOption = Annotated[Method, Option(help="default, unsupervised, or a measure of the papers.")]
 Lang = Annotated[
@@ -60,6 +67,21 @@ Negative = Annotated[int | None, Option(help="Negative samples for each example.
 Window = Annotated[int | None, Option(help="Context words on each side.")]
 MinCount = Annotated[int | None, Option(help="The fewest uses for which a word gets a vector.")]
 Sample = Annotated[float | None, Option(help="Subsampling threshold; 0 turns it off.")]
+
+
+def vector_scorer(
+    model: Path | None, vectors: str | None, head_weight: float | None, lang: str,
+    encoding: str | None,
+) -> "Scoring | None":  # fmt: skip
+    """What scores with vectors alone, if the options ask for that."""
+    if model and vectors:
+        raise UsageError("--vectors scores without a model; leave out --model")
+    if not vectors and head_weight is None:
+        return None
+    if not (source := vectors or model):
+        raise UsageError("--head-weight needs --vectors, or --model with a model that you built")
+    weight = 0.5 if head_weight is None else head_weight
+    return sumparts.load_vectors(source, lang=lang, head_weight=weight, encoding=encoding)
 
 
 def protect_inputs(output: Path | None, inputs: Iterable[str | Path | None]) -> None:

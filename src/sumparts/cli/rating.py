@@ -1,24 +1,43 @@
 """`evaluate` and `fit`."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
 
 import sumparts
 from sumparts.cli import options
-from sumparts.records import Format
+from sumparts.errors import UsageError
+from sumparts.records import Format, Learner, Method
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     import polars as pl
+
+Data = Annotated[
+    Path | None, Option(help="A folder that holds the files of a named set; default: download.")
+]
+_ERRORS = {"too_literal": "Scored too literal", "too_idiomatic": "Scored too idiomatic"}
+_LABELS = ["method", "target", "set"]
+_SECOND_TABLE = ["auc", "average_precision", "precision", "recall", "f1"]
+_THIRD_TABLE = ["gap", "gap_low", "gap_high", "p_bootstrap", "p_wilcoxon"]
 
 
 def evaluate(
     ratings: options.RatingsArgument,
     lang: options.Lang = None,
     model: options.ModelOption = None,
+    vectors: options.VectorsOption = None,
     method: options.MethodOption = "default",
+    head_weight: options.HeadWeight = None,
+    against: Annotated[Method | None, Option(help="Another method to compare with.")] = None,
+    worst: Annotated[int, Option(help="Errors to list in each direction.")] = 5,
+    grid: Annotated[
+        bool, Option("--grid", help="Try the paper's k, m and alpha on a built model.")
+    ] = False,
     column: options.Column = None,
     higher_is: options.HigherIs = None,
+    data: Data = None,
+    threads: options.Threads = None,
     seed: options.Seed = 0,
     form: options.FormatOption = None,
     output: options.Output = None,
@@ -26,19 +45,27 @@ def evaluate(
 ) -> None:
     """Compare a method's scores with human ratings.
 
-    Example: sumparts evaluate ratings.tsv --method paper
+    Example: sumparts evaluate reddy++ --against unsupervised
     """
-    options.protect_inputs(output, [ratings, model])
+    from sumparts.formats.records import choose_format, write_records, write_text
+
+    options.protect_inputs(output, [ratings, model, vectors])
+    if grid and (vectors or not model or head_weight is not None):
+        raise UsageError("--grid needs --model, and takes neither --vectors nor --head-weight")
+    form = choose_format(form, output)
+    table, text_lang = _read(ratings, column, higher_is, encoding, data)
+    if grid and model:
+        from sumparts.evaluation.experiments import search_grid
+
+        cells = search_grid(table, sumparts.load(model), threads=threads, seed=seed)
+        return write_records(cells, form, output, decimals=3)
+    scorer = options.vector_scorer(model, vectors, head_weight, lang or text_lang, encoding)
+    # Only a mixture of English and Russian is left to the script of each phrase.
+    named = model or lang or (None if text_lang in ("en", "ru") else text_lang)
     report = sumparts.evaluate(
-        ratings,
-        model or lang,
-        method,
-        column=column,
-        higher_is=higher_is,
-        encoding=encoding,
-        seed=seed,
+        table, scorer or named, method, against=against, worst=worst, seed=seed
     )
-    _write_report(report, form, output)
+    return write_text(_render_report(report, form), output)
 
 
 def fit(
@@ -46,8 +73,19 @@ def fit(
     output: options.ModelOutput,
     lang: options.Lang = None,
     model: options.ModelOption = None,
+    learner: Annotated[
+        Learner | None, Option(help="A learner of the papers, or signals; default: our scorer.")
+    ] = None,
+    alpha: Annotated[float, Option(help="With a regressor: the ball's weight in Eq. 7.")] = 0.4,
+    encoder: Annotated[
+        str | None,
+        Option(metavar="NAME", help="With --learner signals: add a Hugging Face encoder's states."),
+    ] = None,
+    splits: Annotated[int, Option(help="With --learner: 75/25 splits to test on.")] = 25,
     column: options.Column = None,
     higher_is: options.HigherIs = None,
+    data: Data = None,
+    threads: options.Threads = None,
     seed: options.Seed = 0,
     form: options.FormatOption = None,
     encoding: options.Encoding = None,
@@ -56,20 +94,58 @@ def fit(
 
     Example: sumparts fit ratings.tsv -o my-model
     """
-    from sumparts.formats.phrases import read_ratings
-    from sumparts.languages.scripts import text_language
+    from sumparts.config import check_range
+    from sumparts.evaluation.experiments import MOST_SPLITS, cross_validate
+    from sumparts.formats.records import write_records, write_text
 
     options.protect_inputs(output, [ratings])
-    table = read_ratings(ratings, column=column, higher_is=higher_is, encoding=encoding)
-    base = model or lang or text_language(" ".join(table["phrase"]))
-    fitted = sumparts.fit(table, output, model=base, seed=seed)
-    _write_report(sumparts.evaluate(table, fitted, seed=seed), form, None)
+    check_range("splits", splits, 1, MOST_SPLITS)
+    table, text_lang = _read(ratings, column, higher_is, encoding, data)
+    fitted = sumparts.fit(
+        table, output, model=model or lang or text_lang, learner=learner, alpha=alpha,
+        encoder=encoder, threads=threads, seed=seed,
+    )  # fmt: skip
+    if learner:
+        write_records(cross_validate(fitted, splits, seed), form, None, decimals=3)
+    else:
+        write_text(_render_report(sumparts.evaluate(table, fitted, seed=seed), form), None)
 
 
-def _write_report(report: "pl.DataFrame", form: Format | None, output: "Path | None") -> None:
-    from sumparts.formats.records import choose_format, write_records
+def _read(
+    ratings: str,
+    column: str | None,
+    higher_is: options.HigherIs,
+    encoding: str | None,
+    data: Path | None,
+) -> tuple["pl.DataFrame", str]:
+    """The ratings and their language."""
+    from sumparts.formats.phrases import as_ratings
+    from sumparts.formats.rating_sets import named_set
+    from sumparts.languages.scripts import text_language
 
-    if choose_format(form, output) == "table":
-        useful = (column for column in report.drop("coverage", "out_of_fold") if column.count())
-        report = report.select(*useful)
-    write_records(report, form, output, decimals=3)
+    table, named = as_ratings(ratings, column, higher_is, encoding, data), named_set(ratings)
+    return table, named.lang if named else text_language(" ".join(table["phrase"]))
+
+
+def _render_report(report: "pl.DataFrame", form: Format | None) -> str:
+    import polars as pl
+
+    from sumparts.formats.records import render
+
+    if form in ("json", "jsonl"):
+        return render(report, form)
+    if form in ("tsv", "csv"):
+        phrases = pl.col(*_ERRORS).list.eval(pl.element().struct.field("phrase"))
+        return render(report.with_columns(phrases), form)
+    labels = [name for name in _LABELS if report[name].n_unique() > 1 or name == "method"]
+    rest = report.drop(*_LABELS, *_SECOND_TABLE, *_THIRD_TABLE, *_ERRORS, "coverage", "out_of_fold")
+    tables = [
+        report.select(*labels, *(column for column in rest if column.count())),
+        report.select(*labels, *_SECOND_TABLE).drop_nulls("auc"),
+        report.select(*labels, *_THIRD_TABLE).drop_nulls("gap").rename({"method": "against"}),
+        *(
+            report[name][0].struct.unnest().rename({"phrase": title})
+            for name, title in _ERRORS.items()
+        ),
+    ]
+    return "\n".join(render(table, "table", 3) for table in tables if len(table))

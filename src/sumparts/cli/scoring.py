@@ -35,8 +35,10 @@ def score(
     ] = None,
     lang: options.Lang = None,
     model: options.ModelOption = None,
+    vectors: options.VectorsOption = None,
     encoder: options.Encoder = None,
     method: options.MethodOption = "default",
+    head_weight: options.HeadWeight = None,
     form: options.FormatOption = None,
     output: options.Output = None,
     encoding: options.Encoding = None,
@@ -52,15 +54,19 @@ def score(
 
     if bool(phrases) == bool(file):
         raise UsageError("give either phrases or a file with -i")
-    if encoder and model:
-        raise UsageError("--encoder scores without a model; leave out --model")
-    options.protect_inputs(output, [file, model, encoder])
+    if encoder and (model or vectors or head_weight is not None):
+        raise UsageError("--encoder scores alone; leave out --model, --vectors and --head-weight")
+    options.protect_inputs(output, [file, model, vectors, encoder])
     form, table = choose_format(form, output), read_phrases(file, encoding) if file else None
-    scorer: Scoring
-    if encoder:
+    scorer: Scoring | None = None
+    if encoder or vectors or head_weight is not None:
         typed = phrases or [] if table is None else table.cells["phrase"]
-        scorer = sumparts.load_encoder(encoder, lang=lang or text_language(" ".join(typed)))
-    else:
+        lang = lang or text_language(" ".join(typed))
+        if encoder:
+            scorer = sumparts.load_encoder(encoder, lang=lang)
+        else:
+            scorer = options.vector_scorer(model, vectors, head_weight, lang, encoding)
+    if scorer is None:
         scorer = sumparts.load(named) if (named := model or lang) else sumparts.ByScript()
     if table is None:
         scores, extra = scorer.score_many(phrases or [], method), []

@@ -18,6 +18,7 @@ from sumparts.progress import progress_bar
 from sumparts.scoring.learners import CLASSIFIERS
 from sumparts.signals.hypernymy import HypernymSets
 
+MOST_SPLITS = 1000
 _FEWEST_PHRASES = 6
 
 
@@ -26,7 +27,7 @@ def cross_validate(model: Model, splits: int = protocol.SPLITS, seed: int = 0) -
 
     One row is for random splits. In the others, phrases that share a word stay on one side.
     """
-    check_range("splits", splits, 1, 1000)
+    check_range("splits", splits, 1, MOST_SPLITS)
     if not model.store.manifest.get("learner"):
         raise UsageError("this model has no learner; make one with 'sumparts fit --learner'")
     learned = stored_learner(model.store)

@@ -1,125 +1,165 @@
 """`evaluate`: a method's agreement with human ratings, beside the baselines that it must beat."""
 
 import logging
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from sumparts.arrays import Floats
+from sumparts.arrays import Flags, Floats
 from sumparts.config import check_range
-from sumparts.evaluation.metrics import (
-    bootstrap_spearman,
-    fill_gaps,
-    interval,
-    partial_spearman,
-    spearman,
-)
+from sumparts.evaluation import metrics
+from sumparts.evaluation.metrics import fill_gaps, spearman
 from sumparts.formats.phrases import Direction, as_ratings
+from sumparts.formats.rating_sets import named_set
 from sumparts.formats.streams import Source
 from sumparts.model.choosing import ByScript
+from sumparts.model.learned import stored_learner
 from sumparts.model.methods import score_query
 from sumparts.model.model import Model, load
 from sumparts.model.queries import look_up
+from sumparts.model.scoring import Scoring
 from sumparts.records import Method
 from sumparts.scoring.scorer import ALL_RATINGS
 
 _NO_SIGNALS = ("frequency", "uses")
+_FROM_0_TO_1 = ("default", "unsupervised")
+_FEWEST_REDUCED = 3
 
 log = logging.getLogger(__name__)
 
 
 def evaluate(
     ratings: Source | pl.DataFrame,
-    model: Model | Source | None = None,
+    model: Scoring | Source | None = None,
     method: Method = "default",
     *,
+    against: Method | None = None,
+    worst: int = 5,
     column: str | None = None,
     higher_is: Direction | None = None,
+    data: Source | None = None,
     encoding: str | None = None,
     seed: int = 0,
 ) -> pl.DataFrame:
-    """A row for the method, its baselines and, where the words are rated, each word.
+    """A row for the method, for each baseline and, where the words are rated, for each word.
 
-    `spearman` is signed and over every rated phrase; one without a score takes the median.
-    `gap_low` and `gap_high` bound the method's lead over a baseline, by a paired bootstrap.
-    With no `model`, the script of each phrase picks a bundled one.
+    `spearman` is signed and over every rated phrase; one without a score takes the median. `gap`
+    is the method's lead over a baseline, such as the method `against`. The first row lists the
+    `worst` errors in each direction. With no `model`, the script of a phrase picks a bundled one.
     """
     check_range("seed", seed, 0)
-    ratings = as_ratings(ratings, column, higher_is, encoding)
-    if model is None:
-        scores = ByScript().apply(
-            ratings["phrase"],
-            lambda own, rows: _held_out(own, ratings["phrase"].filter(rows), method),
-        )
-    else:
-        scores = _held_out(
-            model if isinstance(model, Model) else load(model), ratings["phrase"], method
-        )
-    fitted = int(scores["fitted"].sum())
-    if fitted:
+    check_range("worst", worst, 0)
+    if model is None and (named := named_set(ratings)):
+        model = named.lang
+    scorer = model if model is None or isinstance(model, Scoring) else load(model)
+    ratings = as_ratings(ratings, column, higher_is, encoding, data)
+    scores = _held_out(scorer, ratings["phrase"], method)
+    if fitted := int(scores["fitted"].sum()):
         log.warning(
             f"the scorer was fitted on {fitted:,} of these {len(ratings):,} phrases; their scores "
             "here are out of fold, from fits that did not see their ratings"
         )
 
     truth, signals = ratings["rating"].to_numpy(), scores["signals"].struct.unnest()
-    frequency = signals["uses" if "uses" in signals.columns else "frequency"].to_numpy()
     own = scores["score"].to_numpy()
-    main, samples = _agreement(own, truth, frequency, seed)
-    inside = ((scores["low"] <= truth) & (scores["high"] >= truth)).mean()
-    rows = [
-        {
-            "method": method,
-            "target": "phrase",
-            **main,
-            "interval_coverage": inside,
-            "out_of_fold": fitted,
-        }
-    ]
-
+    frequency = signals["uses" if "uses" in signals.columns else "frequency"].to_numpy()
     values = {name: signals[name].to_numpy() for name in signals.columns if name not in _NO_SIGNALS}
     best = max(
         values, key=lambda name: np.nan_to_num(spearman(fill_gaps(values[name]), truth), nan=-1)
     )
-    for name, baseline in {"frequency": frequency, f"best signal: {best}": values[best]}.items():
-        row, others = _agreement(baseline, truth, frequency, seed)
-        low, high = interval(samples - others)
-        rows.append({"method": name, "target": "phrase", **row, "gap_low": low, "gap_high": high})
+    baselines = {"frequency": frequency} if frequency.any() else {}
+    against = against or ("cosine" if method == "paper" else None)
+    if best != against:
+        baselines[f"best signal: {best}"] = values[best]
+    if against:
+        baselines[against] = _held_out(scorer, ratings["phrase"], against)["score"].to_numpy()
+
+    on_scale = _FROM_0_TO_1 if scores["basis"].ne("vectors").any() else ()
+    judge = _Judge(truth, frequency, on_scale, seed)
+    rows = judge.rows(method, own, baselines, np.ones(len(truth), bool), "full")
+    inside = ((scores["low"] <= truth) & (scores["high"] >= truth)).mean()
+    rows[0] |= {"interval_coverage": inside, "out_of_fold": fitted}
+    if rows[0]["high"] < 0:
+        log.warning("the scores run against the ratings; check what --higher-is should be")
+    if method in ("paper", "poincare"):
+        reduced = np.isfinite([values["cosine"], values["poincare"]]).all(axis=0)
+        if reduced.sum() >= _FEWEST_REDUCED:
+            rival = against or "cosine"
+            others: dict[str, Floats] = {rival: baselines.get(rival, values["cosine"])}
+            rows += judge.rows(method, own, others, np.asarray(reduced), "reduced")
 
     for role in ("head", "modifier"):
         rated = ratings.get_column(f"{role}_rating", default=pl.Series([None], dtype=pl.Float64))
         if rated.count() > 1 and scores[f"{role}_score"].count():
+            by_word = _Judge(rated.to_numpy(), frequency, on_scale, seed)
             known = rated.is_not_null().to_numpy()
-            word_scores = scores[f"{role}_score"].to_numpy()[known]
-            row, _ = _agreement(word_scores, rated.to_numpy()[known], frequency[known], seed)
-            rows.append({"method": method, "target": role, **row})
-    return pl.DataFrame(rows).with_columns(pl.selectors.float().fill_nan(None).round(4))
+            row = by_word.rows(method, scores[f"{role}_score"].to_numpy(), {}, known, "full")[0]
+            rows.append(row | {"target": role})
+
+    listed = ratings.select("phrase", pl.col("rating").round(4), scores["score"]).to_struct()
+    above, below = (
+        listed.gather(found).implode() for found in metrics.worst_errors(own, truth, worst)
+    )
+    first = pl.int_range(pl.len()) == 0
+    return pl.DataFrame(rows).with_columns(
+        pl.selectors.float().fill_nan(None).round(4),
+        too_literal=pl.when(first).then(above),
+        too_idiomatic=pl.when(first).then(below),
+    )
 
 
-def _held_out(model: Model, phrases: pl.Series, method: Method) -> pl.DataFrame:
+def _held_out(scorer: Scoring | None, phrases: pl.Series, method: Method) -> pl.DataFrame:
     """Scores from fits that never saw the phrase, and whether the scorer was `fitted` to it."""
-    store, fitted = model.store, np.zeros(len(phrases), bool)
+    if scorer is None:
+        return ByScript().apply(
+            phrases, lambda own, rows: _held_out(own, phrases.filter(rows), method)
+        )
+    if not isinstance(scorer, Model):
+        return scorer.score_many(phrases, method).with_columns(fitted=False)
+    store, fitted = scorer.store, np.zeros(len(phrases), bool)
     query = look_up(store, phrases)
-    if method == "default" and store.scorer:
+    if method == "default" and store.manifest.get("learner"):
+        fitted = stored_learner(store).has_seen(query.keys)
+    elif method == "default" and store.scorer:
         fitted = store.scorer.held_out_fits(query.keys) != ALL_RATINGS
     return score_query(store, query, method, held_out=True).with_columns(fitted=fitted)
 
 
-def _agreement(
-    scores: Floats, truth: Floats, frequency: Floats, seed: int
-) -> tuple[dict[str, float], Floats]:
-    scores = scores.astype(np.float64)
-    covered, filled = ~np.isnan(scores), fill_gaps(scores)
-    samples = bootstrap_spearman(filled, truth, seed)
-    low, high = interval(samples)
-    row = {
-        "spearman": float(spearman(filled, truth)),
-        "low": low,
-        "high": high,
-        "n": len(truth),
-        "covered": int(covered.sum()),
-        "coverage": float(covered.mean()),
-        "spearman_covered": float(spearman(scores[covered], truth[covered])),
-        "without_frequency": partial_spearman(filled, truth, frequency),
-    }
-    return row, samples
+@dataclass(frozen=True)
+class _Judge:
+    truth: Floats
+    frequency: Floats
+    on_scale: tuple[str, ...]
+    """The methods whose scores are on the scale of the ratings."""
+    seed: int
+
+    def rows(
+        self, method: str, scores: Floats, baselines: dict[str, Floats], among: Flags, subset: str
+    ) -> list[dict[str, Any]]:
+        """The method's row, then each baseline's, on the phrases `among`."""
+        truth, own = self.truth[among], fill_gaps(scores[among].astype(np.float64))
+        rows: list[dict[str, Any]] = []
+        for name, values in [(method, scores), *baselines.items()]:
+            found = values[among].astype(np.float64)
+            covered, filled = ~np.isnan(found), fill_gaps(found)
+            low, high = metrics.interval(metrics.bootstrap_spearman(filled, truth, self.seed))
+            frequency = np.nan_to_num(self.frequency[among])
+            row = {
+                "method": name,
+                "target": "phrase",
+                "set": subset,
+                "spearman": float(spearman(filled, truth)),
+                "low": low,
+                "high": high,
+                "n": len(truth),
+                "covered": int(covered.sum()),
+                "coverage": float(covered.mean()),
+                "spearman_covered": float(spearman(found[covered], truth[covered])),
+                "without_frequency": metrics.partial_spearman(filled, truth, frequency),
+                "pearson": metrics.pearson(filled, truth),
+                **metrics.detection(filled, truth, calibrated=name in self.on_scale),
+            }
+            rows.append(row | metrics.compare(own, filled, truth, self.seed) if rows else row)
+        return rows

@@ -24,7 +24,7 @@ def random_splits(
 ) -> list[Split]:
     literal = ratings >= LITERAL_FROM
     if stratified and min(literal.sum(), (~literal).sum()) < 2:
-        raise DataError("a classifier needs two or more phrases rated on each side of the middle")
+        raise DataError("a classifier needs phrases of both classes; give more text or ratings")
     kind = StratifiedShuffleSplit if stratified else ShuffleSplit
     return list(kind(count, test_size=_TEST_SHARE, random_state=seed).split(ratings, literal))
 

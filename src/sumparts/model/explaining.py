@@ -38,9 +38,10 @@ def explain(store: Store, result: Score, examples: int) -> Explanation:
         )
         for kind, effect in effects.items()
     ]
-    if "inner phrase" in (result.basis or ""):
-        rest = result.score - baseline - sum(effects.values())
-        contributions.append(Contribution("inner phrase", round(rest, 4), {}))
+    has_learner = bool(store.manifest.get("learner"))
+    if has_learner or "inner phrase" in (result.basis or ""):
+        rest = round(result.score - baseline - sum(effects.values()), 4)
+        contributions.append(Contribution("learner" if has_learner else "inner phrase", rest, {}))
     contributions.sort(key=lambda contribution: -abs(contribution.effect))
     key = query.stored["key"][0] or query.keys[0]
     seen = store.corpus and examples and result.signals["frequency"]

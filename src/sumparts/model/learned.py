@@ -13,19 +13,21 @@ import polars as pl
 
 from sumparts.arrays import Flags, Floats
 from sumparts.model.paper import Targets
-from sumparts.model.queries import Query, all_signals
+from sumparts.model.queries import Query
 from sumparts.model.store import Store
 from sumparts.scoring import learners
 from sumparts.scoring.scorer import FOLDS, checksums, squash
+from sumparts.signals.catalogue import SKETCH
+from sumparts.signals.meaning import sketch_signs
 from sumparts.signals.space import DIM
 from sumparts.vectors import Vectors, blocks
 
 if TYPE_CHECKING:
     from sumparts.encoders.states import PhraseStates
 
-EXAMPLES, FEATURES, UNJOINED = "learner-examples", "learner-features", "unjoined"
+EXAMPLES, EXAMPLE_FEATURES, UNJOINED = "learner-examples", "learner-features", "unjoined"
 # The weight and gamma of each block of the "signals" learner.
-_SIGNAL_KERNEL, _WORD_KERNEL = (1.0, 0.3), (0.4, 1.0)
+_SIGNAL_KERNEL, _WORD_KERNEL, _SKETCH_KERNEL = (1.0, 0.3), (0.4, 1.0), (0.3, 0.5)
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,7 @@ class Learned:
     @cached_property
     def _spaces(self) -> dict[str, Vectors]:
         second = UNJOINED if self.recipe.name in learners.CLASSIFIERS else "ball"
-        vectors = self.store.vectors(f"--learner {self.recipe.name}")
-        return {"vectors": vectors, second: self.store.folder.read_vectors(second)}
+        return {name: self.store.folder.read_vectors(name) for name in ("vectors", second)}
 
     @cached_property
     def _states(self) -> "PhraseStates | None":
@@ -58,15 +59,17 @@ class Learned:
 
         return PhraseStates(self.recipe.encoder, self.store.language)
 
-    def features(self, query: Query) -> Floats:
+    def features(self, query: Query, signals: pl.DataFrame) -> Floats:
         store, targets = self.store, Targets.of(query, self.store)
         if self.recipe.name == "signals":
-            signals = all_signals(store, query).select(self.recipe.signals).cast(pl.Float32)
             words = Vectors(targets.words, store.space.vectors)
             columns = [words.lookup(targets.word_keys(role)) for role in query.parts.roles]
+            has_sketch = query.stored[SKETCH[0]].is_not_null().to_numpy()
+            columns.append(sketch_signs(query.stored) * has_sketch[:, None])
             if self._states:
                 columns.append(self._states.of(query.stored["phrase"].fill_null(query.keys)))
-            return np.hstack([signals.to_numpy(), *columns])
+            scalars = signals.select(self.recipe.signals).cast(pl.Float32)
+            return np.hstack([scalars.to_numpy(), *columns])
         spaces = self._spaces
         features = [targets.features(spaces["vectors"], spaces.get(UNJOINED))]
         if "ball" in spaces:
@@ -77,8 +80,8 @@ class Learned:
         """Not yet fitted."""
         recipe = self.recipe
         if recipe.name == "signals":
-            words = [(DIM, *_WORD_KERNEL)] * 2
-            return learners.BlockRidge(((len(recipe.signals), *_SIGNAL_KERNEL), *words))
+            vectors = [(DIM, *kernel) for kernel in (_WORD_KERNEL, _WORD_KERNEL, _SKETCH_KERNEL)]
+            return learners.BlockRidge(((len(recipe.signals), *_SIGNAL_KERNEL), *vectors))
         dims = {name: vectors.matrix.shape[1] for name, vectors in self._spaces.items()}
         return learners.paper_learner(
             recipe.name, dims["vectors"], dims.get("ball", 0), recipe.alpha, recipe.seed
@@ -91,7 +94,7 @@ class Learned:
 
     @cached_property
     def example_features(self) -> Floats:
-        return self.store.folder.read_array(FEATURES)
+        return self.store.folder.read_array(EXAMPLE_FEATURES)
 
     def _fit(self, rows: Flags) -> learners.Learner:
         ratings = self.examples["rating"].to_numpy()
@@ -105,9 +108,9 @@ class Learned:
     def has_seen(self, keys: pl.Series) -> Flags:
         return np.isin(checksums(keys), checksums(self.examples["key"]))
 
-    def scores(self, query: Query, *, held_out: bool) -> pl.DataFrame:
+    def scores(self, query: Query, signals: pl.DataFrame, *, held_out: bool) -> pl.DataFrame:
         """With `held_out`, a rated phrase is scored by a fit without its fold."""
-        features, raw = self.features(query), np.empty(len(query.keys))
+        features, raw = self.features(query, signals), np.empty(len(query.keys))
         folds = np.where(held_out & self.has_seen(query.keys), checksums(query.keys) % FOLDS, -1)
         for fold in np.unique(folds):
             others = checksums(self.examples["key"]) % FOLDS != fold
@@ -115,7 +118,7 @@ class Learned:
             rows = np.flatnonzero(folds == fold)
             for part in blocks(len(rows)):
                 raw[rows[part]] = fitted.predict(features[rows[part]])
-        known = pl.Series(~np.isnan(features).all(axis=1))
+        known = pl.Series(np.count_nonzero(~np.isnan(features), axis=1) > 0)
         return pl.select(
             score=pl.Series(raw if self.recipe.name in learners.CLASSIFIERS else squash(raw)),
             basis=pl.lit(self.recipe.name),

@@ -9,6 +9,7 @@ from sumparts.model.nesting import heed_inner_phrases
 from sumparts.model.queries import Query, all_signals
 from sumparts.model.store import Store
 from sumparts.records import Method
+from sumparts.scoring.blend import Blend
 from sumparts.scoring.unsupervised import unsupervised_scores
 from sumparts.signals.catalogue import AXES, KINDS, PAPER, TRIPLE
 
@@ -26,23 +27,37 @@ def score_query(
     held_out: bool = False,
 ) -> pl.DataFrame:
     """With `held_out`, a phrase that the scorer was fitted on is scored by a fit without it."""
+    if method not in ("default", "unsupervised"):
+        return paper_records(query, method, store.blend)
+    signals = all_signals(store, query, sentences)
+    scores = evidence_scores(store, query, signals, method, held_out=held_out)
+
+    def score_inner(inner: Query) -> pl.DataFrame:
+        return evidence_scores(store, inner, all_signals(store, inner), method, held_out=held_out)
+
+    scores = heed_inner_phrases(store, query, scores, score_inner)
+    if method == "default" and store.manifest.get("learner"):
+        from sumparts.model.learned import stored_learner
+
+        learned = stored_learner(store).scores(query, signals, held_out=held_out)
+        scores = scores.drop("low", "high", strict=False).with_columns(learned)
+    return _records(query, scores, signals, [*_SIGNALS, "uses"])
+
+
+def paper_records(
+    query: Query, method: Method, blend: Blend, no_vector: pl.Expr | None = None
+) -> pl.DataFrame:
+    """The records of one of the papers' measures. `no_vector` is the reason for a missing one."""
     if method not in get_args(Method):
         raise UsageError(f"--method {method} is unknown; use one of {', '.join(get_args(Method))}")
-    if method in ("default", "unsupervised"):
-        signals = all_signals(store, query, sentences)
-        scores = evidence_scores(store, query, signals, method, held_out=held_out)
+    reason = _why_no_vector() if no_vector is None else no_vector
+    scores = _paper_scores(blend, query.stored, method, reason)
+    return _records(query, scores, query.stored, list(PAPER))
 
-        def score_inner(inner: Query) -> pl.DataFrame:
-            return evidence_scores(
-                store, inner, all_signals(store, inner), method, held_out=held_out
-            )
 
-        scores = heed_inner_phrases(store, query, scores, score_inner)
-        shown = [*_SIGNALS, "uses"]
-    else:
-        signals, shown = query.stored, list(PAPER)
-        scores = _paper_scores(store, signals, method)
-
+def _records(
+    query: Query, scores: pl.DataFrame, signals: pl.DataFrame, shown: list[str]
+) -> pl.DataFrame:
     def optional(name: str, kind: type[pl.DataType]) -> pl.Expr:
         return (pl.col(name) if name in scores.columns else pl.lit(None)).cast(kind).alias(name)
 
@@ -96,15 +111,20 @@ def evidence_scores(
     return scores.with_columns(basis=pl.Series(labels).gather(signals.select(codes).to_series()))
 
 
-def _paper_scores(store: Store, signals: pl.DataFrame, method: Method) -> pl.DataFrame:
-    cosine, hypernymy = pl.col("cosine").cast(pl.Float64), pl.col("poincare").cast(pl.Float64)
-    no_vector = (
+def _why_no_vector() -> pl.Expr:
+    return (
         pl.when(pl.col("frequency").fill_null(0) == 0)
         .then(pl.lit("no vector: the phrase is absent from the corpus, or too rare to be mined"))
         .otherwise(
             pl.lit("no vector for the phrase or a word: see --phrases and --min-count of build")
         )
     )
+
+
+def _paper_scores(
+    blend: Blend, signals: pl.DataFrame, method: Method, no_vector: pl.Expr
+) -> pl.DataFrame:
+    cosine, hypernymy = pl.col("cosine").cast(pl.Float64), pl.col("poincare").cast(pl.Float64)
     by_word = {"head_score": pl.col("cosine_head"), "modifier_score": pl.col("cosine_modifier")}
     if method == "poincare":
         score, basis, by_word = (
@@ -114,8 +134,8 @@ def _paper_scores(store: Store, signals: pl.DataFrame, method: Method) -> pl.Dat
         )
         reason = pl.lit("no hypernyms for the phrase or for one of its words")
     elif method == "paper":
-        score = store.blend.score(cosine, hypernymy)
-        blended = hypernymy.is_not_null() & (store.blend.alpha > 0)
+        score = blend.score(cosine, hypernymy)
+        blended = hypernymy.is_not_null() & (blend.alpha > 0)
         basis = (
             pl.when(blended).then(pl.lit("cosine+hypernyms")).otherwise(pl.lit("cosine fallback"))
         )

@@ -9,6 +9,7 @@ import polars as pl
 
 from sumparts.arrays import Floats, Integers
 from sumparts.corpus.shards import Corpus
+from sumparts.errors import UsageError
 from sumparts.indexing import find_keys, nullable
 from sumparts.languages import Language, get_language
 from sumparts.model.folder import Folder
@@ -17,6 +18,7 @@ from sumparts.scoring.scorer import Basis, Scorer
 from sumparts.scoring.unsupervised import literalness
 from sumparts.signals.catalogue import STORED, from_stored, to_stored
 from sumparts.signals.space import WordSpace
+from sumparts.vectors import Vectors
 
 BUNDLED = Path(__file__).with_name("bundled")
 _FEW_KEYS = 16
@@ -79,6 +81,15 @@ class Store:
     def space(self) -> WordSpace:
         arrays = map(self.folder.read_array, ["words", "axes"])
         return WordSpace(self.folder.read_table("words"), *arrays)
+
+    def vectors(self, needed_by: str) -> Vectors:
+        """The word and phrase vectors of the model's corpus."""
+        if "vectors.npy" not in self.manifest["contents"]:
+            raise UsageError(
+                f"{needed_by} needs phrase vectors, which a bundled model lacks; give --model a "
+                "folder made by 'sumparts build'"
+            )
+        return self.folder.read_vectors("vectors")
 
     @cached_property
     def formula(self) -> dict[str, pl.Expr]:

@@ -2,21 +2,30 @@
 
 import logging
 import shutil
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any, get_args
 
 import polars as pl
 
-from sumparts.config import check_range
-from sumparts.errors import DataError
+from sumparts.config import Word2VecSettings, check_range
+from sumparts.errors import DataError, UsageError
+from sumparts.execution import thread_count
 from sumparts.formats.phrases import Direction, as_ratings
 from sumparts.formats.streams import Source, source_name
-from sumparts.model.folder import new_model
+from sumparts.model.folder import Folder, new_model
+from sumparts.model.learned import EXAMPLE_FEATURES, EXAMPLES, UNJOINED, Learned, Recipe
 from sumparts.model.model import Model, load
+from sumparts.model.paper import Targets
 from sumparts.model.queries import all_signals, look_up
 from sumparts.model.store import Store, write_scorer
-from sumparts.scoring.fitting import fit_scorer
+from sumparts.records import Learner
+from sumparts.scoring.fitting import FEATURES, fit_scorer
+from sumparts.scoring.learners import CLASSIFIERS, LITERAL_FROM
+from sumparts.scoring.scorer import checksums
 
 FEWEST_RATINGS = 20
+_FEWEST_IN_A_CLASS = 4
 
 log = logging.getLogger(__name__)
 
@@ -26,9 +35,14 @@ def fit(
     target: Source,
     *,
     model: Model | Source = "en",
+    learner: Learner | None = None,
+    alpha: float = 0.4,
+    encoder: str | None = None,
     column: str | None = None,
     higher_is: Direction | None = None,
+    data: Source | None = None,
     encoding: str | None = None,
+    threads: int | None = None,
     seed: int = 0,
 ) -> Model:
     """Write to `target` a model with the evidence of `model` and a scorer fitted to `ratings`.
@@ -36,22 +50,86 @@ def fit(
     A DataFrame has `phrase` and a `rating` from 0 (idiomatic) to 1. It may add `head_rating`,
     `modifier_rating`, a `weight`, and a `target` to learn in place of the rating.
     `evaluate` on the same ratings then gives the cross-validated accuracy.
+
+    A `learner` takes the place of our scorer. `alpha` is for Jana et al.'s regressors, and
+    `encoder` for the learner "signals".
     """
     check_range("seed", seed, 0, 2**32 - 1)
+    check_range("alpha", alpha, 0, 1)
+    if learner not in (None, *get_args(Learner)):
+        raise UsageError(f"--learner {learner} is unknown; use {', '.join(get_args(Learner))}")
+    if encoder and learner != "signals":
+        raise UsageError("--encoder goes with --learner signals; add that, or leave it out")
     store = (model if isinstance(model, Model) else load(model)).store
     name = "a table" if isinstance(ratings, pl.DataFrame) else Path(source_name(ratings)).name
-    ratings = as_ratings(ratings, column, higher_is, encoding)
+    ratings = as_ratings(ratings, column, higher_is, encoding, data)
+    if learner and learner != "signals":
+        store.vectors(f"--learner {learner}")
     with new_model(Path(target)) as folder:
         signals, table = training_data(store, ratings)
         if (count := table["key"].n_unique()) < FEWEST_RATINGS:
             raise DataError(f"{name}: {count} phrases can be scored; give {FEWEST_RATINGS} or more")
         for entry in store.manifest["contents"]:
+            if entry.startswith("learner-"):
+                continue
             source = store.folder.path / entry
             copy = shutil.copytree if source.is_dir() else shutil.copyfile
             copy(source, folder.path / entry)
-        scorer = write_scorer(folder, fit_scorer(signals, table, seed=seed))
-        folder.write_manifest({**store.manifest, "scorer": scorer})
+        if learner is None:
+            scorer = write_scorer(folder, fit_scorer(signals, table, seed=seed))
+            fields: dict[str, Any] = {"scorer": scorer, "learner": None}
+        else:
+            recipe = Recipe(learner, alpha, seed, list(FEATURES), _lasting_name(encoder))
+            if learner in CLASSIFIERS:
+                _require_both_classes(ratings, name)
+                _train_unjoined(store, folder, thread_count(threads))
+            _write_examples(Learned(Store(folder.path), recipe), ratings)
+            fields = {"learner": asdict(recipe)}
+        folder.write_manifest({**store.manifest, **fields})
     return load(Path(target))
+
+
+def _lasting_name(encoder: str | None) -> str | None:
+    return str(Path(encoder).resolve()) if encoder and Path(encoder).is_dir() else encoder
+
+
+def _require_both_classes(ratings: pl.DataFrame, name: str) -> None:
+    literal = ratings["rating"] >= LITERAL_FROM
+    if min(literal.sum(), (~literal).sum()) < _FEWEST_IN_A_CLASS:
+        raise DataError(
+            f"{name}: a classifier needs {_FEWEST_IN_A_CLASS} or more phrases rated on each side "
+            "of the middle of the scale"
+        )
+
+
+def _train_unjoined(store: Store, folder: Folder, threads: int) -> None:
+    """Puzyrev et al.'s second model: the same training, with no phrase joined."""
+    from sumparts.embeddings.training import corpus_trainer
+
+    if f"{UNJOINED}.npy" in store.manifest["contents"]:
+        return
+    assert store.corpus
+    built, corpus = store.manifest["settings"], replace(store.corpus, threads=threads)
+    settings = Word2VecSettings(**built["vectors"])
+    with corpus_trainer(
+        corpus, corpus.word_counts(), pl.Series(dtype=pl.String), min_count=settings.min_count,
+        seed=built["seed"], beside=folder.path,
+    ) as trainer:  # fmt: skip
+        folder.write_vectors(UNJOINED, trainer.train(settings))
+
+
+def _write_examples(learned: Learned, ratings: pl.DataFrame) -> None:
+    """Every rated phrase, once. As in the papers, one that lacks vectors stays, with zeros."""
+    store = learned.store
+    distinct = ratings.group_by(
+        pl.Series("fold", checksums(store.language.normalise(ratings["phrase"]))),
+        maintain_order=True,
+    ).agg(pl.col("phrase").first(), pl.col("rating").mean())
+    query = look_up(store, distinct["phrase"])
+    targets = Targets.of(query, store)
+    words = {role: targets.word_keys(role) for role in query.parts.roles}
+    store.folder.write_table(EXAMPLES, distinct.select("rating", key=query.keys, **words))
+    store.folder.write_array(EXAMPLE_FEATURES, learned.features(query, all_signals(store, query)))
 
 
 def training_data(store: Store, ratings: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -42,7 +42,7 @@ class FileVectors(Scoring):
 
     @cached_property
     def _keyed(self) -> pl.DataFrame:
-        """Files list the commonest words first, and a compound is split by how common its are."""
+        """Counts, which split a closed compound, are guessed: files list common words first."""
         count = len(self.vectors.keys) * 100 // (pl.col("row").cast(pl.Int64) + 1)
         return key_rows(self.vectors.keys, self.language).with_columns(count=count, capitalised=0)
 
@@ -71,14 +71,19 @@ class FileVectors(Scoring):
         # The pairs of a phrase follow its modifiers in order.
         place = pl.int_range(pl.len()).over(pl.Series(parts.rows))
         modifiers = pairs.select(pl.col("modifier").str.split(" ").list.get(place)).to_series()
-        rows = [self._rows(typed)[parts.rows], self._rows(modifiers), self._rows(pairs["head"])]
+        own = self._rows(typed)
+        rows = [own[parts.rows], self._rows(modifiers), self._rows(pairs["head"])]
         signals = vector_signals(parts, self.vectors.matrix, rows, self.head_weight).with_columns(
             *(pl.lit(None, pl.Float32).alias(name) for name in ("poincare", "poincare_head")),
             *(pl.lit(None, pl.String).alias(name) for name in TRIPLE),
             frequency=pl.lit(None, pl.Int64),
         )
         query = Query(self.language.normalise(typed), parts, signals)
-        reason = pl.lit("no vector for the phrase, or an empty one for it or a word")
+        reason = (
+            pl.when(pl.Series(own < 0))
+            .then(pl.lit("no vector for the phrase"))
+            .otherwise(pl.lit("the vector of the phrase or of a word is zero or not a number"))
+        )
         records = paper_records(query, _measure(method), _COSINE_ALONE, reason)
         return typed.to_frame("phrase").hstack(records)
 
