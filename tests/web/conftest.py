@@ -16,7 +16,11 @@ class Server:
         )
         self.link = self.process.stdout.readline().strip()
         self.url = self.link.split("#")[0]
-        self.api = httpx2.Client(base_url=f"{self.url}api/", timeout=120, trust_env=False)
+        # A connection that is kept could be reused just as the server closes it.
+        limits = httpx2.Limits(max_keepalive_connections=0)
+        self.api = httpx2.Client(
+            base_url=f"{self.url}api/", timeout=120, limits=limits, trust_env=False
+        )
 
     def kill(self):
         self.process.kill()

@@ -87,8 +87,8 @@ def test_reviewing_by_keyboard_with_undo(visit):
     saved = page.locator(".badge:not(.unsaved)")
     expect(page.locator(".detail mark").first).to_be_visible()
     phrases = page.locator("td.phrase").all_inner_texts()
-    page.keyboard.type("1234z")
-    expect(page.locator("#toast")).to_contain_text("undecided again")
+    with page.expect_response(lambda answer: "null" in (answer.request.post_data or "")):
+        page.keyboard.type("1234z")
     expect(saved).to_have_text(["idiom", "fixed term", "literal"])
     page.reload()
     expect(saved).to_have_text(["idiom", "fixed term", "literal"])
