@@ -14,7 +14,7 @@ from sumparts.formats.tables import Table, header_key
 WORD_LABELS = ("modifier_label", "head_label")
 _ANNOTATOR_HEADERS = ("annotator", "rater", "judge", "coder")
 _ANNOTATOR_COLUMN = re.compile(rf"(?:{'|'.join(_ANNOTATOR_HEADERS)})(?:\d+|_\w+)")
-_NO_LABEL = ["", "na", "n/a", "#n/a", "nan", "null", "-"]
+NO_LABEL = ["", "na", "n/a", "#n/a", "nan", "null", "-"]
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ def read_labels(
     rows = (
         _one_label_a_row(table, columns, annotator)
         .with_columns(text.str.strip_chars())
-        .with_columns(pl.col("label", *WORD_LABELS).str.to_lowercase().replace(_NO_LABEL, ""))
+        .with_columns(pl.col("label", *WORD_LABELS).str.to_lowercase().replace(NO_LABEL, ""))
     )
     labelled = rows.filter(pl.col("label") != "")
     if labelled.is_empty():
