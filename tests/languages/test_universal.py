@@ -179,6 +179,13 @@ def test_any_text_keeps_its_spelling_and_any_phrase_gets_a_key(texts, lang):
     assert (len(keys), keys.null_count()) == (len(texts), 0)
 
 
+def test_a_treebank_that_is_read_as_english_by_mistake_is_reported(saved, caplog):
+    mined(saved(*["the/the/DET dog/dog/NOUN"] * 60), "en")
+    assert not caplog.text
+    mined(saved(*FRENCH * 5), "en")
+    assert "does not look English" in caplog.text
+
+
 def test_a_language_is_named_by_its_code():
     assert [get_language(tag).code for tag in ("pt-BR", "FR", "en_US")] == ["pt", "fr", "en"]
     with pytest.raises(sumparts.UsageError, match="language code"):

@@ -1,5 +1,6 @@
 """The stored corpus: for each shard, its token ids, their types and its sentence starts."""
 
+import logging
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,6 +26,9 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 _INDEX = "shards.parquet"
+_FUNCTION_WORDS_TO_JUDGE = 50
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -113,6 +117,8 @@ def write_corpus(
         tokens = _tokens(block, language)
         if language:
             tokens = learner.split_tokens(tokens) if learner else language.annotate(tokens)
+            if number == 0 and language.code == "en" and not isinstance(block, str):
+                _check_is_english(tokens, language)
         types, ids, sentences = _shard_files(folder, number)
         tokens.types.write_parquet(types)
         np.save(ids, tokens.ids)
@@ -147,6 +153,14 @@ def _tokens(block: Block, language: Language | None) -> Tokens:
         return language.tokenise(block) if language else split_on_space(block)
     tokens = from_words(block)
     return tokens if language else tokens.with_types(tokens.types.with_columns(key="form"))
+
+
+def _check_is_english(tokens: Tokens, english: Language) -> None:
+    """English is the default for all Latin script, and would misread another language's phrases."""
+    closed_class = tokens.where(pl.col("tag").is_in([Tag.ADP, Tag.DET]))
+    known = tokens.where(pl.col("key").is_in(list(english.function_words)))[closed_class]
+    if len(known) >= _FUNCTION_WORDS_TO_JUDGE and known.mean() < 0.5:
+        log.warning("this text does not look English; name its language with --lang, such as fr")
 
 
 def _learn_and_annotate(corpus: Corpus, language: "Universal") -> None:

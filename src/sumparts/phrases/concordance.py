@@ -11,7 +11,6 @@ from sumparts.config import ConcordanceSettings
 from sumparts.corpus.shards import Corpus
 from sumparts.corpus.words import Words
 from sumparts.execution import ordered_map
-from sumparts.indexing import find_keys
 from sumparts.languages import Language
 from sumparts.languages.tokens import Tokens
 from sumparts.phrases.matching import PhraseMatcher
@@ -67,16 +66,15 @@ def _uses_by_shard(
     """Reading stops as soon as every phrase has its `limit`."""
     matcher = PhraseMatcher(keys)
     spelled = keys.str.split(" ").explode(empty_as_null=False)
-    owners = np.repeat(np.arange(len(keys)), keys.str.count_matches(" ", literal=True) + 1)
+    has_single_word = not keys.str.contains(" ", literal=True).all()
     room = np.where(keys == "", 0, settings.limit or corpus.token_count)
     documents_before = corpus.index["documents"].cum_sum() - corpus.index["documents"]
 
     def search(number: int) -> pl.DataFrame:
         tokens = corpus.shard(number)
-        present = tokens.types["key"].filter(tokens.types["key"].is_in(spelled.implode())).unique()
-        possible = room > 0
-        possible[owners[find_keys(spelled, present) < 0]] = False
-        if not possible.any():
+        # Most shards have no two of the words side by side, or with a hyphen between them.
+        places = np.flatnonzero(tokens.where(pl.col("key").is_in(spelled.implode())))
+        if not (np.any(np.diff(places) <= 2) or (has_single_word and len(places))):
             return pl.DataFrame(schema=_SCHEMA)
         words = Words.of(tokens)
         found = matcher.find(words)
