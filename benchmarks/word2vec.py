@@ -1,25 +1,32 @@
-"""CBOW and skip-gram against gensim's corpus_file mode: one file, the same settings and threads.
+"""CBOW, skip-gram and fastText against gensim's corpus_file mode, with the same settings.
 
 Both are timed from the text file to the vectors. `training_ratio` leaves gensim's vocabulary scan
-out of its time, and nothing out of ours.
+out of its time, and nothing out of ours. Names after DATA choose among the models.
 """
 
 import re
+import sys
 import tempfile
 from pathlib import Path
 
 import polars as pl
-from gensim.models import Word2Vec
+from gensim.models import FastText, Word2Vec
 from measuring import data_folder, show, timed
 
 from sumparts import stages
-from sumparts.config import Architecture, Word2VecSettings
+from sumparts.config import Word2VecSettings
 from sumparts.evaluation.metrics import spearman
 from sumparts.formats.streams import read_text, split_lines
 from sumparts.vectors import Vectors, cosine
 
 THREADS = 2
-RATES: dict[Architecture, float] = {"cbow": 0.05, "skipgram": 0.025}  # The word2vec tool's own.
+# The rates are those of the word2vec and fastText tools.
+MODELS = {
+    "cbow": Word2VecSettings("cbow", rate=0.05),
+    "skipgram": Word2VecSettings("skipgram", rate=0.025),
+    "fasttext": Word2VecSettings("fasttext", objective="skipgram"),
+    "fasttext-cbow": Word2VecSettings("fasttext", objective="cbow"),
+}
 
 
 def quality(vectors: Vectors, data: Path) -> dict[str, float]:
@@ -33,9 +40,10 @@ def quality(vectors: Vectors, data: Path) -> dict[str, float]:
     return figures
 
 
-def compare(text: Path, settings: Word2VecSettings, data: Path) -> list[dict[str, object]]:
-    peer = Word2Vec(
-        vector_size=settings.dim, sg=settings.architecture == "skipgram", window=settings.window,
+def compare(text: Path, name: str, data: Path) -> list[dict[str, object]]:
+    settings = MODELS[name]
+    peer = (FastText if settings.architecture == "fasttext" else Word2Vec)(
+        vector_size=settings.dim, sg=not name.endswith("cbow"), window=settings.window,
         negative=settings.negative, sample=settings.sample, min_count=settings.min_count,
         alpha=settings.rate, workers=THREADS,
     )  # fmt: skip
@@ -48,7 +56,7 @@ def compare(text: Path, settings: Word2VecSettings, data: Path) -> list[dict[str
         lambda: stages.embed_corpus(text, settings, pretokenized=True, threads=THREADS)
     )
     theirs = Vectors(pl.Series(peer.wv.index_to_key), peer.wv.vectors)
-    label = {"model": settings.architecture, "words": words}
+    label = {"model": name, "words": words}
     ratios = {"ratio": (scan + training) / seconds, "training_ratio": training / seconds}
     return [
         {**label, "tool": "sumparts", "seconds": seconds, **quality(ours, data), **ratios},
@@ -66,5 +74,5 @@ if __name__ == "__main__":
         )
         warm_up.write_text("compile the kernels\n" * 9)
         stages.embed_corpus(warm_up, Word2VecSettings(), pretokenized=True)
-        for architecture, rate in RATES.items():
-            show(compare(text, Word2VecSettings(architecture, rate=rate), data))
+        for name in sys.argv[2:] or MODELS:
+            show(compare(text, name, data))

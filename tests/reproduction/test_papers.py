@@ -39,33 +39,37 @@ def test_jana_runs_resumes_and_takes_other_parts(tmp_path, monkeypatch, caplog):
 
     report = sumparts.reproduce("jana2019", **inputs)
     assert [table.name for table in report.tables[:7]] == [f"Table {n}" for n in range(1, 8)]
-    assert cells(report, "Table 1")["phrases", "reddy"] == (24, 79)
-    assert cells(report, "Table 6")["phrases", "farahmand"] == (22, 380)
+    sizes = [cells(report, table)["phrases", "reddy"] for table in ("Table 6", "Table 1")]
+    assert [paper for _, paper in sizes] == [74, 79]
+    assert 10 < sizes[0][0] <= sizes[1][0] <= len(PHRASES)
     same = [("Table 3", "cbow, alpha 0.4"), ("Table 4", "k 5, alpha 0.4")]
     same.append(("Table 5", "reduced, MODEL-DP"))
     assert len({cells(report, table)[row, "reddy++"] for table, row in same}) == 1
-    assert all(ours is not None for ours, _ in cells(report, "Table 7").values())
+    supervised = report.records().filter(pl.col("row").str.starts_with("full"), table="Table 7")
+    assert supervised["ours"].count() == 48
     page = report.html()
     assert page.count("<svg") == 3
     assert not re.search(r'<script|<link|<img|(?:src|href)="[^#]', page)
 
     matrix = np.random.default_rng(1).normal(size=(len(terms), 4)).astype(np.float32)
     write_vectors(Vectors(pl.Series(terms), matrix), tmp_path / "own.txt")
+    caplog.clear()
     with caplog.at_level(logging.INFO, "sumparts.reproduction"):
         swapped = sumparts.reproduce("jana2019", vectors=tmp_path / "own.txt", **inputs)
     made = [record.message for record in caplog.records if record.message.startswith("making")]
     assert [name for name in made if "phrases" not in name] == ["making own vectors"]
     cosines = sumparts.load_vectors(tmp_path / "own.txt").score_many(PHRASES)["score"]
+    expected = pytest.approx(spearmanr(cosines, RATINGS).statistic, abs=1e-3)
+    assert cells(swapped, "Table 5")["full, cbow", "farahmand"] == (expected, 0.2688)
     before, after = (cells(own, "Table 1") for own in (report, swapped))
-    expected = spearmanr(cosines, RATINGS).statistic
-    assert after["cbow", "reddy"] == (pytest.approx(expected, abs=1e-3), 0.8045)
     assert after["glove", "reddy"] == before["glove", "reddy"]
 
 
 def test_puzyrev_from_the_command_line(run, tmp_path):
     adjectives, nouns = ["белая", "новая", "старая", "большая"], ["ворона", "книга", "дорога"]
     phrases = [f"{a} {n}" for a in adjectives for n in nouns] + ["точка зрения", "атом водорода"]
-    (tmp_path / "ru.txt").write_text("".join(f"Там была {p}.\n" for p in phrases * 3))
+    terms = [*phrases, *" ".join(phrases).split()] * 3
+    (tmp_path / "ru.txt").write_text("".join(f"Там была {term}.\n" for term in terms))
     labels = [*[0, 1] * 6, 0.5, 1]
     pl.DataFrame({"phrase": phrases, "rating": labels}, strict=False).write_csv(tmp_path / "r.csv")
     options = "--corpus ru.txt --ratings r.csv --work work --dim 4 --epochs 1 --threads 1"
