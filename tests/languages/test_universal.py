@@ -159,6 +159,14 @@ def test_a_word_with_two_lemmas_has_one_key_in_text_and_in_queries(saved):
     assert ("bonne nouvelle", "ADJ NOUN", 1, 2) in mined(path, "fr")
 
 
+def test_unseen_forms_lead_to_the_nouns_of_the_corpus(saved):
+    words = (
+        "coupe/coupe/NOUN coupés/couper/VERB marches/marcher/VERB marche/marche/NOUN été/été/NOUN"
+    )
+    keys = learned(saved(words), "fr").word_keys(pl.Series(["coupes", "marches", "ete"]))
+    assert keys.to_list() == ["coupe", "marche", "été"]
+
+
 def test_unseen_forms_go_by_analogy_where_there_is_no_dictionary(saved):
     language = learned(
         saved("talolar/talo/NOUN kedilar/kedi/NOUN evo/evo/NOUN dolar/dolar/X"), "qaa"

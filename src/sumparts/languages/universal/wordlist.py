@@ -35,12 +35,27 @@ class WordList:
     """Each `word`, commonest first, with its `key`, its usual `tag` and a weight for each role."""
 
     def rows(self, words: pl.Series) -> pl.DataFrame:
-        """The row of each word. An unlisted word takes that of its lemma, or is its own key."""
+        """The row of each word or of its stand-in. An unknown word has only a key."""
         distinct = words.unique()
         unlisted = distinct.filter(find_keys(distinct, self.table["word"]) < 0)
-        words = words.replace(unlisted, self.guess_lemmas(unlisted))
+        if len(unlisted):
+            words = words.replace(unlisted, self._stand_ins(unlisted))
         found = self.table.select(pl.all().gather(nullable(find_keys(words, self.table["word"]))))
         return found.with_columns(pl.coalesce("key", words))
+
+    def _stand_ins(self, words: pl.Series) -> pl.Series:
+        """The lemma of each unlisted word, or else the listed word that it is without accents."""
+        lemmas = self.guess_lemmas(words)
+        accented = words.replace_strict(*self._without_accents, default=lemmas)
+        return lemmas.zip_with(lemmas.is_in(self.table["word"].implode()), accented)
+
+    @cached_property
+    def _without_accents(self) -> list[pl.Series]:
+        plain = pl.col("word").str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")
+        pairs = self.table.select(plain.alias("plain"), "word").filter(
+            pl.col("plain") != pl.col("word")
+        )
+        return pairs.unique("plain", keep="first").get_columns()
 
     def guess_lemmas(self, words: pl.Series) -> pl.Series:
         guesses = pl.Series([word and self._guess(word) for word in words], dtype=pl.String)
@@ -111,10 +126,8 @@ def learn_words(code: str, uses: pl.DataFrame, default: dict[str, float]) -> Wor
     )
     words = words.with_columns(_with_guesses(code, words))
 
-    # A lemma that the corpus never shows, and a word typed without its accents, get rows too.
-    plain = pl.col("word").str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")
-    unseen = [words.select("lemma", word=word) for word in (pl.col("lemma"), plain)]
-    words = pl.concat([words, *unseen], how="diagonal").unique(
+    # A lemma that the corpus never shows gets a row too.
+    words = pl.concat([words, words.select("lemma", word="lemma")], how="diagonal").unique(
         "word", keep="first", maintain_order=True
     )
     words = words.with_columns(pl.col("count", *ROLES).fill_null(0))
