@@ -76,9 +76,10 @@ def coarsen(column: pl.Series) -> pl.Series:
     return ((column / step).round() * step).cast(column.dtype)
 
 
-def trim(full: Store, target: Path) -> None:
+def trim(full: Store, target: Path, attribution: list[str]) -> None:
     """Keep numbers and word lists only: no corpus, no phrase vectors, no ball."""
-    phrases = full.phrases.filter((pl.col("uses") >= 3) | (pl.max_horizontal(KINDS["listing"]) > 0))
+    listed = pl.max_horizontal(KINDS["listing"]) > 0
+    phrases = full.phrases.filter((pl.col("uses") >= 3) | listed)
     graded = [name for name in (*STORED, *PAPER) if name not in KINDS["listing"]]
     traits = full.space.table.drop("key", "count", "capitalised")
     space = replace(full.space, table=full.space.table.with_columns(map(coarsen, traits)))
@@ -89,7 +90,7 @@ def trim(full: Store, target: Path) -> None:
         folder.write_table("hypernyms", full.hypernyms.filter(pl.col("key").is_in(known)))
         write_space(folder, space, full.register, full.partners)
         corpus = {**full.manifest["corpus"], "phrases": len(phrases)}
-        folder.write_manifest({**full.manifest, "corpus": corpus, "attribution": ATTRIBUTION})
+        folder.write_manifest({**full.manifest, "corpus": corpus, "attribution": attribution})
 
 
 def training_ratings(data: Path) -> pl.DataFrame:
@@ -112,5 +113,5 @@ if __name__ == "__main__":
     data, work = Path(sys.argv[1]), Path(sys.argv[2] if sys.argv[2:] else "build/english")
     if not (work / "full").exists():
         build_full(data, work / "full")
-    trim(Store(work / "full"), work / "trimmed")
+    trim(Store(work / "full"), work / "trimmed", ATTRIBUTION)
     sumparts.fit(training_ratings(data), BUNDLED / "en", model=work / "trimmed")
