@@ -64,7 +64,8 @@ def batch() -> dict[str, object]:
         [known.sample(SIZE // 2, with_replacement=True, seed=0), first + " " + second]
     )
     phrases = mixed.shuffle(seed=0).to_list()
-    keys = [*store.space.table["key"], *known]
+    spelled = known.str.split(" ").explode()
+    keys = pl.concat([store.space.table["key"], spelled, known]).unique().to_list()
     peer = KeyedVectors(128)
     peer.add_vectors(keys, np.random.default_rng(0).random((len(keys), 128), np.float32))
 

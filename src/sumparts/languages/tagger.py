@@ -23,7 +23,7 @@ from sumparts.languages.tagger_features import (
 )
 from sumparts.languages.tokens import Tokens
 
-# Up to this many tokens in a process, NumPy has finished before Numba has loaded, let alone compiled.
+# Up to this many tokens in a process, NumPy is done before Numba has loaded, let alone compiled.
 _FEW_TOKENS = 300_000
 _FEW_IN_A_SENTENCE = 1000
 
