@@ -11,13 +11,15 @@ from sumparts.languages.tokens import Tokens
 
 class Language(Protocol):
     code: str
-    function_words: frozenset[str]
-    """Keys that are never a part of a phrase: "of" in "can of worms"."""
     prefixes: frozenset[str]
     suffixes: frozenset[str]
     """Keys that look like words but make no compound: the "less" of "hopeless"."""
     compound_link: str
     """What joins the two words of a one-word compound: nothing in "deadline"."""
+
+    @property
+    def function_words(self) -> frozenset[str]:
+        """Keys that are never a part of a phrase: "of" in "can of worms"."""
 
     def tokenise(self, text: str) -> Tokens: ...
 
