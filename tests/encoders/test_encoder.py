@@ -2,6 +2,7 @@ import json
 import string
 
 import numpy as np
+import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 from typer.testing import CliRunner
@@ -10,6 +11,7 @@ import sumparts
 from sumparts.cli import app
 from sumparts.encoders.transformer import Transformer
 from sumparts.encoders.uses import Use
+from sumparts.model.learned import stored_learner
 
 torch = pytest.importorskip("torch", reason='needs pip install ".[neural]"')
 transformers = pytest.importorskip("transformers", reason='needs pip install ".[neural]"')
@@ -21,6 +23,7 @@ ROWS = [
     ("panier de crabes", "Ce parti politique est un panier de crabes."),
     ("recherche médicale", "Cet hôpital finance la recherche médicale sur le cancer."),
 ]
+HEADS = ["potato", "stop", "cow", "station"]
 PHRASES, SENTENCES = map(list, zip(*ROWS, strict=True))
 
 
@@ -121,3 +124,15 @@ def test_the_default_encoder_tells_french_idioms_from_literal_phrases():
     scores = encoder.score_many(PHRASES, sentences=SENTENCES)
     assert scores["score"][[0, 3]].max() + 0.15 < scores["score"][[1, 4]].min()
     assert scores["score"].is_between(scores["low"], scores["high"]).all()
+
+
+def test_a_learner_takes_an_encoders_states(folder, tmp_path):
+    phrases = [f"{a} {b}" for a in ("bus", "cash", "red", "fruit", "goat") for b in HEADS]
+    ratings = pl.DataFrame({"phrase": phrases, "rating": [0.0, 1.0] * 10})
+    model = sumparts.fit(ratings, tmp_path / "m", learner="signals", encoder=folder)
+    features = stored_learner(model.store).example_features
+    assert np.isfinite(features[:, -3 - 4 * 16 :]).all()
+    scores = model.score_many(["tram potato", "tram stop", "qqq"])["score"]
+    assert scores[0] < scores[1]
+    assert scores[2] is None
+    assert model.score("qqq").score is None

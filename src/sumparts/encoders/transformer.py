@@ -43,6 +43,7 @@ class Transformer:
         if self._tokeniser.pad_token is None:
             self._tokeniser.pad_token = self._tokeniser.eos_token
         self._tokeniser.padding_side = "right"
+        self.mask: str | None = self._tokeniser.mask_token
         self.layers: int = model.config.num_hidden_layers
         words = model.get_input_embeddings().weight.detach()[:_FINGERPRINT_ROWS]
         self.fingerprint = hashlib.sha256(words.numpy().tobytes()).hexdigest()[:16]

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 EXAMPLES, EXAMPLE_FEATURES, UNJOINED = "learner-examples", "learner-features", "unjoined"
 # The weight and gamma of each block of the "signals" learner.
 _SIGNAL_KERNEL, _WORD_KERNEL, _SKETCH_KERNEL = (1.0, 0.3), (0.4, 1.0), (0.3, 0.5)
+_ENCODER_COSINES = 3, 0.3, 0.3
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,8 @@ class Learned:
         recipe = self.recipe
         if recipe.name == "signals":
             vectors = [(DIM, *kernel) for kernel in (_WORD_KERNEL, _WORD_KERNEL, _SKETCH_KERNEL)]
-            return learners.BlockRidge(((len(recipe.signals), *_SIGNAL_KERNEL), *vectors))
+            signals = len(recipe.signals), *_SIGNAL_KERNEL
+            return learners.BlockRidge((signals, *vectors, _ENCODER_COSINES))
         dims = {name: vectors.matrix.shape[1] for name, vectors in self._spaces.items()}
         return learners.paper_learner(
             recipe.name, dims["vectors"], dims.get("ball", 0), recipe.alpha, recipe.seed
