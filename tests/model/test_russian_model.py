@@ -49,6 +49,11 @@ def test_any_form_finds_its_phrase(model):
     assert model.score("атомами водорода").head == "атом"
 
 
+def test_a_form_that_two_nouns_share_finds_the_phrase_that_is_known(model):
+    shared = model.score_many(["консервные банки", "книжным полкам", "буром угле", "белый ворон"])
+    assert shared["head"].to_list() == ["банка", "полка", "уголь", "ворон"]
+
+
 def test_a_compound_is_split_only_at_a_hyphen(model):
     assert model.score("вагон-ресторан").modifier == "ресторан"
     assert model.score("картина").score is None

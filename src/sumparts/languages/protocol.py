@@ -1,6 +1,6 @@
 """What the rest of sumparts asks of a language."""
 
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import polars as pl
 
@@ -54,3 +54,11 @@ class Language(Protocol):
 
     def hearst_classes(self, tokens: Tokens) -> bytes:
         """One letter of `hypernyms.hearst`'s alphabet for each token."""
+
+
+@runtime_checkable
+class Homographs(Protocol):
+    """A language in which the same phrase can spell the forms of different words."""
+
+    def other_keys(self, phrases: pl.Series) -> pl.DataFrame:
+        """Each `key` that the phrase in a `row` could have, if it has several; likeliest first."""

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.indexing import find_keys
+from sumparts.languages.protocol import Homographs
 from sumparts.model.store import Store
 from sumparts.phrases.parts import Parts, find_parts
 from sumparts.phrases.splitting import split_compounds
@@ -24,10 +25,20 @@ class Query:
 
 
 def look_up(store: Store, phrases: pl.Series) -> Query:
-    keys = store.language.normalise(phrases)
+    keys = _known_readings(store, phrases, store.language.normalise(phrases))
     stored = stored_rows(store, keys)
     parts = find_parts(stored["phrase"].fill_null(phrases), store.language, store.space.table)
     return Query(keys, parts, stored)
+
+
+def _known_readings(store: Store, phrases: pl.Series, keys: pl.Series) -> pl.Series:
+    """Where the likeliest reading of a phrase is unknown to the model, take one that it knows."""
+    if not isinstance(store.language, Homographs) or (known := store.knows(keys)).all():
+        return keys
+    missing = (~known).arg_true()
+    others = store.language.other_keys(phrases.gather(missing))
+    found = others.filter(store.knows(others["key"])).unique("row", keep="first")
+    return keys.scatter(missing.gather(found["row"]), found["key"])
 
 
 def stored_rows(store: Store, keys: pl.Series) -> pl.DataFrame:

@@ -15,6 +15,7 @@ class Russian:
     split_words = staticmethod(spelling.split_words)
     word_keys = staticmethod(analysis.word_keys)
     normalise = staticmethod(analysis.normalise)
+    other_keys = staticmethod(analysis.other_keys)
     analyse_phrases = staticmethod(analysis.analyse_phrases)
     phrase_shapes = staticmethod(grammar.phrase_shapes)
     dictionary_forms = staticmethod(forms.dictionary_forms)

@@ -133,3 +133,35 @@ def normalise(phrases: pl.Series) -> pl.Series:
     return (
         keys.set_sorted("row").group_by("row", maintain_order=True).agg("key")["key"].list.join(" ")
     )
+
+
+def other_keys(phrases: pl.Series) -> pl.DataFrame:
+    """For pairs of words that agree, or end in a genitive: консервные банки holds банка or банк."""
+    lists = split_words(phrases)
+    rows = (lists.list.len() == 2).arg_true()
+    distinct, ids = intern(lists.gather(rows).explode(empty_as_null=False))
+    readings = load_tagger().read(without_dots(distinct), "kind", "key", "cell", "score")
+    readings = readings.filter(pl.col("kind").is_in(_NOMINAL))
+    several = readings.filter(
+        pl.col("key") != pl.col("key").shift(), pl.col("word") == pl.col("word").shift()
+    )
+    pairs = pl.DataFrame({"row": rows, "word": ids[::2], "second": ids[1::2]})
+    pairs = pairs.filter(
+        pl.any_horizontal(pl.col("word", "second").is_in(several["word"].implode()))
+    )
+    first, second = pl.col("cell"), pl.col("cell_right")
+    fits = (
+        pl.when(pl.col("kind").is_in(NOUNS)).then(second & cases.GENITIVE).otherwise(first & second)
+    )
+    return (
+        pairs.join(readings, on="word")
+        .join(readings, left_on="second", right_on="word")
+        .filter(fits != 0, pl.col("kind_right").is_in(NOUNS))
+        .select(
+            "row",
+            key=pl.format("{} {}", "key", "key_right"),
+            score=pl.col("score") + pl.col("score_right"),
+        )
+        .sort("score", "key", descending=True)
+        .drop("score")
+    )
