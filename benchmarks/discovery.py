@@ -31,8 +31,10 @@ def judge(name: str, model: sumparts.Model) -> Iterator[dict[str, object]]:
         "top": model.discover(100),
         "unlisted": model.discover(50, unlisted=True),
     }.items():
-        known = LABELS.filter(corpus=name).unique("phrase")
-        labelled = found.join(known, on="phrase", how="left", maintain_order="left")
+        known = LABELS.filter(corpus=name).select("label", key=pl.col("phrase").str.to_lowercase())
+        labelled = found.with_columns(key=pl.col("phrase").str.to_lowercase()).join(
+            known.unique("key"), on="key", how="left", maintain_order="left"
+        )
         for phrase, examples in labelled.filter(pl.col("label").is_null())[
             "phrase", "examples"
         ].rows():

@@ -167,6 +167,16 @@ def test_the_joined_corpus(bundled, tmp_path):
         bundled.export("corpus", tmp_path / "out.txt")
 
 
+def test_russian_rules_have_every_case(tmp_path):
+    (tmp_path / "in.txt").write_text("Мы нашли два чёрных ящика.", encoding="utf-8")
+    with sumparts.reading(tmp_path / "in.txt", model="ru", threads=1) as model:
+        assert model.discover()["phrase"].to_list() == ["чёрный ящик"]
+        model.export("solr", tmp_path / "out", top=1)
+    forms, token = (tmp_path / "out").read_text(encoding="utf-8").split(" => ")
+    assert {"чёрных ящика", "чёрному ящику", "черными ящиками"} <= {*forms.split(", ")}
+    assert token == "чёрный_ящик\n"
+
+
 def test_english_inflections(english):
     forms = {
         "Loose Cannon": ["loose cannons"],

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import sumparts
 from sumparts import UsageError
 from sumparts.formats.documents import parse_document
 from sumparts.formats.phrases import read_phrases
@@ -40,6 +41,14 @@ USES = {
 @pytest.mark.parametrize(("text", "expected"), USES.items())
 def test_only_noun_phrases_are_found(bundled, text, expected):
     assert bundled.scan(text)["text"].to_list() == expected
+
+
+def test_russian_is_found_in_any_case():
+    text = "Он был бе́лой воро́ной. Это стало камнем\nпреткновения. Стена белая, ворона нет."
+    assert sumparts.load("ru").scan(text).select("text", "phrase").rows() == [
+        ("бе́лой воро́ной", "белая ворона"),
+        ("камнем\nпреткновения", "камень преткновения"),
+    ]
 
 
 def test_the_record(bundled):

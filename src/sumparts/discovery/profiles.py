@@ -125,7 +125,8 @@ def _summarise(uses: pl.DataFrame) -> pl.DataFrame:
     )
     form = pl.col("form").str.replace_all(r"\s+", " ")
     # A plain use inside a sentence shows best how a phrase is spelled.
-    weight = pl.when("opens_sentence").then(0).when(plain).then(20).otherwise(1)
+    plainness = pl.when("capitalised").then(1).when("opens_with_capital").then(20).otherwise(60)
+    weight = plainness * ~pl.col("opens_sentence")
     lower = pl.col("form").str.to_lowercase()
     spaced = lower.str.replace_all("-", " ", literal=True)
     forms = (

@@ -117,10 +117,12 @@ def _from_stored_counts(phrases: pl.DataFrame, language: Language) -> pl.DataFra
     signals = pl.col("signals").struct
     frequency, capitalised = signals["frequency"].cast(pl.UInt32), signals["capitalised"]
     nominal = pl.lit(pl.Series(cite_noun_phrases(phrases["phrase"], language)))
+    # Alone, "think tank" reads as a verb and its object; but it is in a taxonomy, and inflects.
+    is_pair = pl.col("key").str.count_matches(" ", literal=True) == 1
     kind = (
         pl.when(capitalised > _NAME_SHARE)
         .then(pl.lit("names"))
-        .when(nominal | (signals["kinship_head"].is_not_null() & (signals["plural"] > 0)))
+        .when(nominal | (is_pair & signals["kinship_head"].is_not_null() & (signals["plural"] > 0)))
         .then(pl.lit("phrases"))
         .otherwise(pl.lit("fragments"))
     )

@@ -39,6 +39,9 @@ def are_noun_phrases(words: Words, found: Matches, heads: Integers, language: La
     opens |= (first == Tag.VERB) & _where_a_noun_belongs(words, found, tags)
     numbered = np.isin(first, NOMINAL) & (head == Tag.NUM)  # "cloud nine"
     accepted: Flags = (opens & np.isin(head, NOMINAL)) | numbered
+    # A verb after the head makes a clause: "sticks and stones may break my bones".
+    verbs = np.cumsum(np.isin(tags, [Tag.VERB, Tag.AUX]) & ~words.glued)
+    accepted &= verbs[found.ends - 1] == verbs[starts + heads[found.phrases]]
     for shape in language.phrase_shapes(words.tokens):
         rows = np.flatnonzero(lengths == len(shape.slots))
         fits = [slot[words.positions[starts[rows] + n]] for n, slot in enumerate(shape.slots)]
