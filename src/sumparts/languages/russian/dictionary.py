@@ -51,7 +51,8 @@ class Dictionary:
 
     def trait(self, name: str) -> Integers:
         """A column of `tags`, for each slot."""
-        return self.tags.get_column(name).to_numpy()[self.tag]
+        values: Integers = self.tags[name].to_numpy()[self.tag]
+        return values
 
     def _find_lemma_slots(self, starts: Integers) -> Integers:
         """A noun's is its usual nominative: счастье, where the dictionary has счастие first.

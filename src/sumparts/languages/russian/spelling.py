@@ -1,7 +1,7 @@
 """One spelling for a word, whatever its stress marks, its encoding and its stray Latin letters."""
 
 import re
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import polars as pl
 
@@ -38,7 +38,7 @@ def tidy(texts: pl.Series) -> pl.Series:
 
 def without_dots(words: Text) -> Text:
     """е for ё: most writers leave the dots out."""
-    return cast(Text, words.str.replace_all("ё", "е", literal=True))
+    return words.str.replace_all("ё", "е", literal=True)
 
 
 def fold(words: pl.Series) -> pl.Series:
