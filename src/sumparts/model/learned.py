@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 EXAMPLES, EXAMPLE_FEATURES, UNJOINED = "learner-examples", "learner-features", "unjoined"
 # The weight and gamma of each block of the "signals" learner.
 _SIGNAL_KERNEL, _WORD_KERNEL, _SKETCH_KERNEL = (1.0, 0.3), (0.4, 1.0), (0.3, 0.5)
-_ENCODER_COSINES = 3, 0.3, 0.3
+_ENCODER_COSINES, _STATE_KERNEL = (3, 0.3, 0.3), (0.7, 0.5)
 
 
 @dataclass(frozen=True)
@@ -81,9 +81,13 @@ class Learned:
         """Not yet fitted."""
         recipe = self.recipe
         if recipe.name == "signals":
-            vectors = [(DIM, *kernel) for kernel in (_WORD_KERNEL, _WORD_KERNEL, _SKETCH_KERNEL)]
-            signals = len(recipe.signals), *_SIGNAL_KERNEL
-            return learners.BlockRidge((signals, *vectors, _ENCODER_COSINES))
+            kernels = [(len(recipe.signals), *_SIGNAL_KERNEL)]
+            kernels += [(DIM, *kernel) for kernel in (_WORD_KERNEL, _WORD_KERNEL, _SKETCH_KERNEL)]
+            if recipe.encoder:
+                kernels.append(_ENCODER_COSINES)
+                states = self.example_features.shape[1] - sum(kernel[0] for kernel in kernels)
+                kernels += [(states // 2, *_STATE_KERNEL)] * 2
+            return learners.BlockRidge(tuple(kernels))
         dims = {name: vectors.matrix.shape[1] for name, vectors in self._spaces.items()}
         return learners.paper_learner(
             recipe.name, dims["vectors"], dims.get("ball", 0), recipe.alpha, recipe.seed

@@ -1,7 +1,7 @@
 """The supervised learners of both papers, and one for our signals, as scikit-learn estimators.
 
-Each is fitted to ratings from 0 (idiomatic) to 1, and reads NaN as a missing vector, for which
-zeros stand in.
+Each is fitted to ratings from 0 (idiomatic) to 1, and reads NaN as missing. In the papers'
+learners, zeros stand in for a missing vector.
 """
 
 import warnings
@@ -13,7 +13,6 @@ from scipy.stats import rankdata
 from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.impute import SimpleImputer
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics.pairwise import rbf_kernel
@@ -21,7 +20,6 @@ from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.neural_network import MLPClassifier
-from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
 from sklearn.tree import DecisionTreeClassifier
@@ -38,7 +36,6 @@ _MANY_DIMENSIONS = 200
 _PENALTIES = (0.5, 1, 2, 4, 8)
 _INNER_FOLDS = 5
 _MOST_DEVIATIONS = 3
-_LAST_BLOCK = 1.0, 0.5
 
 
 class Learner(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -128,17 +125,16 @@ class BlockRidge(Learner):
     """Kernel ridge with a Gaussian kernel for each block of features, so that a few strong
     signals are not lost among many coordinates. The penalty is chosen by cross-validation.
 
-    Each of `blocks` is its number of features, its weight and its kernel's gamma. The features
-    after them are one more block.
+    Each of `blocks` is its number of features, its weight and its kernel's gamma.
     """
 
-    def __init__(self, blocks: tuple[tuple[int, float, float], ...] = ()) -> None:
+    def __init__(self, blocks: tuple[tuple[int, float, float], ...]) -> None:
         self.blocks = blocks
 
     def fit(self, X: Floats, y: Floats) -> Self:  # noqa: N803
         features, ratings = self._training_set(X, y)
-        steps = SimpleImputer(keep_empty_features=True), StandardScaler()
-        self.scaler_ = make_pipeline(*steps).fit(features)
+        with np.errstate(invalid="ignore"):  # A feature may be missing throughout.
+            self.scaler_ = StandardScaler().fit(features)
         self.examples_ = self._standardise(features)
         # Ranks, because they are what is measured; a line leads back to the scale of the ratings.
         ranks = rankdata(ratings) / len(ratings) - 0.5
@@ -156,15 +152,15 @@ class BlockRidge(Learner):
         return np.asarray(self.line_.predict(self.ridge_.predict(kernel)[:, None]))
 
     def _standardise(self, features: Floats) -> Floats:
-        scaled = self.scaler_.transform(features).astype(np.float64)
+        """A missing feature counts as average."""
+        scaled = np.nan_to_num(self.scaler_.transform(features).astype(np.float64))
         return np.asarray(np.clip(scaled, -_MOST_DEVIATIONS, _MOST_DEVIATIONS))
 
     def _kernel(self, rows: Floats) -> Floats:
         kernel, start = np.zeros((len(rows), len(self.examples_))), 0
-        for width, weight, gamma in [*self.blocks, (rows.shape[1], *_LAST_BLOCK)]:
+        for width, weight, gamma in self.blocks:
             own, known = (table[:, start : start + width] for table in (rows, self.examples_))
-            if own.shape[1]:
-                kernel += weight * rbf_kernel(own, known, gamma / own.shape[1])
+            kernel += weight * rbf_kernel(own, known, gamma / width)
             start += width
         return kernel
 
