@@ -15,7 +15,7 @@ import polars as pl
 from measuring import data_folder, show, timed
 
 import sumparts
-from sumparts.config import BuildSettings, Word2VecSettings
+from sumparts.config import BuildSettings, VectorSettings
 
 LABELS = pl.read_csv(
     Path(__file__).with_name("discovery_labels.tsv"), separator="\t", quote_char=None
@@ -54,7 +54,7 @@ def seeds(data: Path, *, standalone: bool) -> dict[str, object]:
         "dictionaries": [lexicon / "open-english-wordnet.tsv.xz", *lexicon.glob("*multiword*")],
         "idioms": lexicon / "wiktionary-idioms.tsv.xz",
     }
-    vectors = Word2VecSettings(dim=192, runs=4, epochs=6, window=15, sample=1e-5, add_outputs=True)
+    vectors = VectorSettings(dim=192, runs=4, epochs=6, window=15, sample=1e-5, add_outputs=True)
     for seed in (1, 2):
         with tempfile.TemporaryDirectory() as folder:
             model = sumparts.build(

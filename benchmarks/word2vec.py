@@ -14,7 +14,7 @@ from gensim.models import FastText, Word2Vec
 from measuring import data_folder, show, timed
 
 from sumparts import stages
-from sumparts.config import Word2VecSettings
+from sumparts.config import VectorSettings
 from sumparts.evaluation.metrics import spearman
 from sumparts.formats.streams import read_text, split_lines
 from sumparts.vectors import Vectors, cosine
@@ -22,10 +22,10 @@ from sumparts.vectors import Vectors, cosine
 THREADS = 2
 # The rates are those of the word2vec and fastText tools.
 MODELS = {
-    "cbow": Word2VecSettings("cbow", rate=0.05),
-    "skipgram": Word2VecSettings("skipgram", rate=0.025),
-    "fasttext": Word2VecSettings("fasttext", objective="skipgram"),
-    "fasttext-cbow": Word2VecSettings("fasttext", objective="cbow"),
+    "cbow": VectorSettings("cbow", rate=0.05),
+    "skipgram": VectorSettings("skipgram", rate=0.025),
+    "fasttext": VectorSettings("fasttext", objective="skipgram"),
+    "fasttext-cbow": VectorSettings("fasttext", objective="cbow"),
 }
 
 
@@ -73,6 +73,6 @@ if __name__ == "__main__":
             "".join(" ".join(re.findall("[a-z]+", line.lower())) + "\n" for line in lines)
         )
         warm_up.write_text("compile the kernels\n" * 9)
-        stages.embed_corpus(warm_up, Word2VecSettings(), pretokenized=True)
+        stages.embed_corpus(warm_up, VectorSettings(), pretokenized=True)
         for name in sys.argv[2:] or MODELS:
             show(compare(text, name, data))

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 import sumparts
-from sumparts.config import BuildSettings, PairSettings, PoincareSettings, Word2VecSettings
+from sumparts.config import BuildSettings, PairSettings, PoincareSettings, VectorSettings
 from sumparts.languages import get_language
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
@@ -69,7 +69,7 @@ def toy_corpus(tmp_path_factory):
 @pytest.fixture(scope="session")
 def toy_settings():
     return BuildSettings(
-        vectors=Word2VecSettings(dim=16, epochs=10, sample=0.01),
+        vectors=VectorSettings(dim=16, epochs=10, sample=0.01),
         pairs=PairSettings(),
         poincare=PoincareSettings(dim=5),
     )

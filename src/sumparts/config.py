@@ -51,7 +51,7 @@ def options_for(kind: str, **options: Any) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class Word2VecSettings:
+class VectorSettings:
     architecture: Architecture = "cbow"
     dim: int = 100
     epochs: int = 5
@@ -176,7 +176,7 @@ class BuildSettings:
     """Use nothing of the bundled model. This needs a large corpus, and ratings to `fit`."""
     max_words: int | None = None
     """For a standalone model, the most words to keep."""
-    vectors: Word2VecSettings = Word2VecSettings(
+    vectors: VectorSettings = VectorSettings(
         dim=192, runs=4, epochs=4, window=15, sample=1e-5, add_outputs=True, enough_words=80_000_000
     )
     pairs: PairSettings = PairSettings()
@@ -195,24 +195,24 @@ class BuildSettings:
         )
 
 
-VECTORS: Mapping[Architecture, Word2VecSettings] = {
-    "cbow": Word2VecSettings("cbow", enough_words=40_000_000),
-    "skipgram": Word2VecSettings("skipgram", enough_words=40_000_000),
-    "fasttext": Word2VecSettings("fasttext", enough_words=40_000_000),
-    "glove": Word2VecSettings("glove", window=10, epochs=15, rate=1),
-    "ppmi-svd": Word2VecSettings("ppmi-svd", window=10),
+VECTORS: Mapping[Architecture, VectorSettings] = {
+    "cbow": VectorSettings("cbow", enough_words=40_000_000),
+    "skipgram": VectorSettings("skipgram", enough_words=40_000_000),
+    "fasttext": VectorSettings("fasttext", enough_words=40_000_000),
+    "glove": VectorSettings("glove", window=10, epochs=15, rate=1),
+    "ppmi-svd": VectorSettings("ppmi-svd", window=10),
 }
-_PAPER_CBOW = Word2VecSettings(dim=750, epochs=15, negative=25, sample=1e-6, rate=0.025)
+_PAPER_CBOW = VectorSettings(dim=750, epochs=15, negative=25, sample=1e-6, rate=0.025)
 # fastText is that of Puzyrev et al., and the others are those of Jana et al., who state no window.
-PAPER_VECTORS: Mapping[Architecture, Word2VecSettings] = {
+PAPER_VECTORS: Mapping[Architecture, VectorSettings] = {
     "cbow": _PAPER_CBOW,
     "skipgram": replace(_PAPER_CBOW, architecture="skipgram"),
-    "fasttext": Word2VecSettings(
+    "fasttext": VectorSettings(
         "fasttext", dim=300, min_count=2, sample=1e-3, rate=0.025, objective="cbow",
         phrase_ngrams=True,
     ),
-    "glove": Word2VecSettings("glove", dim=500, epochs=15, x_max=75, sample=0, rate=1),
-    "ppmi-svd": Word2VecSettings("ppmi-svd", dim=750, min_context_count=1000, sample=0),
+    "glove": VectorSettings("glove", dim=500, epochs=15, x_max=75, sample=0, rate=1),
+    "ppmi-svd": VectorSettings("ppmi-svd", dim=750, min_context_count=1000, sample=0),
 }  # fmt: skip
 # For reconstructing a hierarchy. The paper's L2 term crowds all hypernyms into the centre.
 TAXONOMY = PoincareSettings(

@@ -10,7 +10,7 @@ from sumparts.config import (
     ConcordanceSettings,
     PairSettings,
     PoincareSettings,
-    Word2VecSettings,
+    VectorSettings,
     check_range,
 )
 from sumparts.corpus.shards import temporary_corpus
@@ -131,7 +131,7 @@ def embed_pairs(
 
 def embed_corpus(
     corpus: Sources,
-    settings: Word2VecSettings,
+    settings: VectorSettings,
     *,
     lang: str = "en",
     spacy: str | None = None,

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from sumparts import DataError
-from sumparts.config import Word2VecSettings
+from sumparts.config import VectorSettings
 from sumparts.embeddings import cooccurrence, training
 from sumparts.embeddings.kernels import glove
 from sumparts.embeddings.kernels.cooccurrence import CELL
@@ -16,7 +16,7 @@ from sumparts.embeddings.vocabulary import Vocabulary
 from sumparts.phrases.joining import Stream
 
 SIZE, WINDOW = 30, 3
-SETTINGS = Word2VecSettings("ppmi-svd", dim=4, window=WINDOW, min_count=1, sample=0)
+SETTINGS = VectorSettings("ppmi-svd", dim=4, window=WINDOW, min_count=1, sample=0)
 
 
 def make_stream(seed):
@@ -72,12 +72,12 @@ def test_ppmi_svd_matches_numpy_on_noun_contexts(tmp_path):
 def test_both_models_share_one_count(tmp_path):
     trainer = make_trainer(make_stream(0), tmp_path, 1)
     trainer.train(SETTINGS)
-    trainer.train(Word2VecSettings("glove", dim=4, window=WINDOW, min_count=1, sample=0))
+    trainer.train(VectorSettings("glove", dim=4, window=WINDOW, min_count=1, sample=0))
     assert len(list(tmp_path.iterdir())) == 1
 
 
 def test_a_floor_above_every_word_names_the_option(tmp_path):
-    settings = Word2VecSettings("ppmi-svd", min_context_count=10**6)
+    settings = VectorSettings("ppmi-svd", min_context_count=10**6)
     with pytest.raises(DataError, match="--min-context-count"):
         make_trainer(make_stream(0), tmp_path, 1).train(settings)
 

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from gensim.models.fasttext import compute_ngrams
 
-from sumparts.config import Word2VecSettings
+from sumparts.config import VectorSettings
 from sumparts.embeddings.kernels import subwords as kernels
 from sumparts.embeddings.kernels.simd import random_rows
 from sumparts.embeddings.subwords import compose_words, find_subwords
@@ -14,7 +14,7 @@ KEYS = ["walking", "talking", "a", "ёжик", "ёжики", "banana", "walking 
 
 def test_words_share_what_gensims_ngrams_would():
     """After a step on one word, every word has moved by the share of rows they have in common."""
-    subwords = find_subwords(pl.Series(KEYS), Word2VecSettings("fasttext", phrase_ngrams=True))
+    subwords = find_subwords(pl.Series(KEYS), VectorSettings("fasttext", phrase_ngrams=True))
     inputs = random_rows(subwords.rows.max() + 1, 3, 1.0, np.random.default_rng(0))
     before, composed = compose_words(inputs, subwords), kernels.new_composed(subwords, 4, 3)
     count = kernels.compose(np.array([3, -1, 0, 3], np.int32), inputs, subwords, composed)
@@ -29,5 +29,5 @@ def test_words_share_what_gensims_ngrams_would():
 
 
 def test_a_phrase_has_no_ngrams_by_default():
-    subwords = find_subwords(pl.Series(KEYS), Word2VecSettings("fasttext"))
+    subwords = find_subwords(pl.Series(KEYS), VectorSettings("fasttext"))
     assert subwords.rows[subwords.first[-2] :].tolist() == [len(KEYS) - 1]

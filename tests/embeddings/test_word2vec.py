@@ -4,7 +4,7 @@ import pytest
 from scipy.special import expit
 
 from sumparts import DataError, stages
-from sumparts.config import VECTORS, Word2VecSettings, override
+from sumparts.config import VECTORS, VectorSettings, override
 from sumparts.embeddings.kernels import word2vec as kernels
 from sumparts.embeddings.kernels.sampling import alias_table, as_threshold, draw, random_state
 from sumparts.embeddings.kernels.simd import aligned_rows
@@ -126,7 +126,7 @@ def test_vectors_learn_topics_and_repeat_with_the_seed(toy_corpus, architecture)
 
 def test_a_small_corpus_gets_more_epochs(toy_corpus):
     raised, plain = (
-        stages.embed_corpus(toy_corpus, Word2VecSettings(dim=4, **settings), threads=1).matrix
+        stages.embed_corpus(toy_corpus, VectorSettings(dim=4, **settings), threads=1).matrix
         for settings in ({"epochs": 1, "enough_words": 10**9}, {"epochs": 100})
     )
     np.testing.assert_array_equal(raised, plain)
@@ -134,11 +134,11 @@ def test_a_small_corpus_gets_more_epochs(toy_corpus):
 
 def test_pretokenized_text_is_taken_as_written(tmp_path):
     (tmp_path / "a.txt").write_text("Hot_Dogs , hot dogs\n" * 5)
-    vectors = stages.embed_corpus(tmp_path / "a.txt", Word2VecSettings(dim=3), pretokenized=True)
+    vectors = stages.embed_corpus(tmp_path / "a.txt", VectorSettings(dim=3), pretokenized=True)
     assert set(vectors.keys) == {"Hot_Dogs", ",", "hot", "dogs"}
 
 
 def test_too_little_text_names_the_option(tmp_path):
     (tmp_path / "a.txt").write_text("red tape")
     with pytest.raises(DataError, match="--min-count"):
-        stages.embed_corpus(tmp_path / "a.txt", Word2VecSettings())
+        stages.embed_corpus(tmp_path / "a.txt", VectorSettings())

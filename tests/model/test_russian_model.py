@@ -8,7 +8,7 @@ import pytest
 import sumparts
 from sumparts import stages
 from sumparts.annotation.mined import read_classes
-from sumparts.config import BuildSettings, Word2VecSettings
+from sumparts.config import BuildSettings, VectorSettings
 from sumparts.model.store import BUNDLED
 
 IDIOMS = ["горячая точка", "белая ворона", "железный занавес", "камень преткновения"]
@@ -88,7 +88,7 @@ def test_scoring_russian_loads_nothing_heavy():
 
 
 def test_a_build_adds_its_text_to_the_bundled_model(corpus, tmp_path):
-    settings = BuildSettings(min_phrase_count=2, vectors=Word2VecSettings(dim=8, min_count=1))
+    settings = BuildSettings(min_phrase_count=2, vectors=VectorSettings(dim=8, min_count=1))
     built = sumparts.build(corpus, tmp_path / "model", lang="ru", settings=settings, threads=1)
     assert built.score("горячих точек").signals["frequency"] == 2
     assert built.concordance("атом водорода")["match"].to_list() == [

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sumparts.arrays import Integers
-from sumparts.config import Word2VecSettings
+from sumparts.config import VectorSettings
 from sumparts.embeddings.kernels import cooccurrence as kernels
 from sumparts.embeddings.kernels.sampling import random_state
 from sumparts.embeddings.kernels.word2vec import subsample
@@ -37,7 +37,7 @@ class Cooccurrences:
 def count_cooccurrences(
     ids: Integers,
     vocabulary: Vocabulary,
-    settings: Word2VecSettings,
+    settings: VectorSettings,
     folder: Path,
     threads: int,
     seed: int,

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from sumparts.arrays import Floats
-from sumparts.config import Word2VecSettings
+from sumparts.config import VectorSettings
 from sumparts.embeddings.cooccurrence import Cooccurrences
 from sumparts.embeddings.kernels import glove as kernels
 from sumparts.embeddings.kernels.sampling import random_state
@@ -17,7 +17,7 @@ from sumparts.progress import progress_bar
 def train_glove(
     counts: Cooccurrences,
     size: int,
-    settings: Word2VecSettings,
+    settings: VectorSettings,
     threads: int,
     random: np.random.Generator,
 ) -> Floats:

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 from sklearn.utils.extmath import randomized_svd
 
 from sumparts.arrays import Flags, Floats
-from sumparts.config import Word2VecSettings
+from sumparts.config import VectorSettings
 from sumparts.embeddings.cooccurrence import Cooccurrences
 from sumparts.errors import DataError
 from sumparts.progress import progress_bar
@@ -42,7 +42,7 @@ def ppmi_matrix(counts: Cooccurrences, is_context: Flags) -> csr_array:
 def train_ppmi_svd(
     counts: Cooccurrences,
     is_context: Flags,
-    settings: Word2VecSettings,
+    settings: VectorSettings,
     random: np.random.Generator,
 ) -> Floats:
     """Dimensions past the rank of the matrix are zero."""

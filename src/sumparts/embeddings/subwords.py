@@ -5,7 +5,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from sumparts.arrays import Floats
-from sumparts.config import Word2VecSettings
+from sumparts.config import VectorSettings
 from sumparts.embeddings.kernels.subwords import Subwords
 from sumparts.indexing import intern
 
@@ -14,7 +14,7 @@ _LENGTHS = range(3, 7)
 _LONGEST_WORD = 100
 
 
-def find_subwords(keys: pl.Series, settings: Word2VecSettings) -> Subwords:
+def find_subwords(keys: pl.Series, settings: VectorSettings) -> Subwords:
     """Each key's own row, then the rows of its n-grams, which follow those of all the keys.
 
     N-grams are not hashed, so none collide. One that a single key has would always move with

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Floats
-from sumparts.config import Word2VecSettings
+from sumparts.config import VectorSettings
 from sumparts.corpus.shards import Corpus
 from sumparts.embeddings.cooccurrence import Cooccurrences, count_cooccurrences
 from sumparts.embeddings.glove import train_glove
@@ -32,7 +32,7 @@ class Trainer:
     seed: int
     _counted: dict[object, Cooccurrences] = field(default_factory=dict)
 
-    def train(self, settings: Word2VecSettings, min_phrase_count: int | None = None) -> Vectors:
+    def train(self, settings: VectorSettings, min_phrase_count: int | None = None) -> Vectors:
         """Vectors for the keys frequent enough, the most frequent first."""
         vocabulary = Vocabulary.of(self.stream, settings.min_count, min_phrase_count)
         random = np.random.default_rng(self.seed)
@@ -45,7 +45,7 @@ class Trainer:
         return Vectors(vocabulary.keys, matrix)
 
     def _train_once(
-        self, vocabulary: Vocabulary, settings: Word2VecSettings, random: np.random.Generator
+        self, vocabulary: Vocabulary, settings: VectorSettings, random: np.random.Generator
     ) -> Floats:
         if settings.architecture == "glove":
             counts = self._count(vocabulary, settings)
@@ -61,7 +61,7 @@ class Trainer:
             return train_ppmi_svd(self._count(vocabulary, settings), is_context, settings, random)
         return train_word2vec(self.stream.ids, vocabulary, settings, self.threads, random)
 
-    def _count(self, vocabulary: Vocabulary, settings: Word2VecSettings) -> Cooccurrences:
+    def _count(self, vocabulary: Vocabulary, settings: VectorSettings) -> Cooccurrences:
         name = vocabulary.rows.tobytes(), settings.window, settings.sample
         if name not in self._counted:
             folder = Path(tempfile.mkdtemp(dir=self.scratch))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sumparts.arrays import Floats, Integers
-from sumparts.config import Word2VecSettings
+from sumparts.config import VectorSettings
 from sumparts.embeddings.kernels import subwords as subword_kernels
 from sumparts.embeddings.kernels import word2vec as kernels
 from sumparts.embeddings.kernels.sampling import alias_table, random_state
@@ -26,7 +26,7 @@ _MOST_JOB_TOKENS = 1 << 18
 def train_word2vec(
     ids: Integers,
     vocabulary: Vocabulary,
-    settings: Word2VecSettings,
+    settings: VectorSettings,
     threads: int,
     random: np.random.Generator,
 ) -> Floats:

@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 import polars as pl
 
-from sumparts.config import Word2VecSettings, check_range
+from sumparts.config import VectorSettings, check_range
 from sumparts.errors import DataError, UsageError
 from sumparts.execution import thread_count
 from sumparts.formats.phrases import Direction, as_ratings
@@ -110,7 +110,7 @@ def _train_unjoined(store: Store, folder: Folder, threads: int) -> None:
         return
     assert store.corpus
     built, corpus = store.manifest["settings"], replace(store.corpus, threads=threads)
-    settings = Word2VecSettings(**built["vectors"])
+    settings = VectorSettings(**built["vectors"])
     with corpus_trainer(
         corpus, corpus.word_counts(), pl.Series(dtype=pl.String), min_count=settings.min_count,
         seed=built["seed"], beside=folder.path,

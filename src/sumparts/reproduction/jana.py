@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Flags, Floats
-from sumparts.config import PRESETS, Architecture, Word2VecSettings
+from sumparts.config import PRESETS, Architecture, VectorSettings
 from sumparts.evaluation.grid import Cell, train_cell
 from sumparts.formats.pairs import NO_PAIRS, read_pairs
 from sumparts.formats.streams import Source
@@ -30,7 +30,7 @@ class JanaParts:
 
     work: Workspace
     ratings: pl.DataFrame
-    settings: Mapping[Architecture, Word2VecSettings]
+    settings: Mapping[Architecture, VectorSettings]
     own_vectors: Source | None
     """In place of CBOW."""
     own_pairs: list[Source]

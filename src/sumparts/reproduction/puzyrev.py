@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Flags, Floats
-from sumparts.config import Word2VecSettings
+from sumparts.config import VectorSettings
 from sumparts.errors import DataError
 from sumparts.evaluation import splits
 from sumparts.evaluation.metrics import bootstrap_spearman, detection, interval, spearman
@@ -27,7 +27,7 @@ class PuzyrevTables:
     work: Workspace
     ratings: pl.DataFrame
     """A rating of exactly 0.5 is the paper's class "ambiguous"."""
-    settings: Mapping[str, Word2VecSettings]
+    settings: Mapping[str, VectorSettings]
     """fastText as in the paper, then word2vec, then any others."""
 
     def report(self) -> Report:

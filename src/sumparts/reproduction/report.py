@@ -36,7 +36,7 @@ class Table:
         """Each cell as "ours (the paper's)"."""
         rows: dict[str, dict[str, str]] = {}
         for entry in self.entries:
-            beside = "" if entry.paper is None else f" ({_figure(entry.paper)})"
+            beside = "" if entry.paper is None else f" ({entry.paper:g})"
             rows.setdefault(entry.row, {" ": entry.row})[entry.column] = (
                 _figure(entry.ours) + beside
             )

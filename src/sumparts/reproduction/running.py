@@ -8,7 +8,7 @@ from typing import get_args
 import polars as pl
 
 from sumparts import config
-from sumparts.config import Architecture, Preset, Word2VecSettings
+from sumparts.config import Architecture, Preset, VectorSettings
 from sumparts.errors import DataError, UsageError
 from sumparts.execution import thread_count
 from sumparts.formats.phrases import read_ratings
@@ -68,7 +68,7 @@ def reproduce(
             f"no corpus; give --data a folder that holds {_CORPORA[paper][0]}, or give --corpus"
         )
 
-    def sized(settings: Word2VecSettings) -> Word2VecSettings:
+    def sized(settings: VectorSettings) -> VectorSettings:
         return config.override(settings, dim=dim, epochs=epochs)
 
     with ExitStack() as trainers:
@@ -96,7 +96,7 @@ def _present(data: Source | None, names: list[str]) -> list[Source]:
     return [Path(data, name) for name in names if data and Path(data, name).exists()]
 
 
-def _jana_vectors(name: Architecture, preset: Preset) -> Word2VecSettings:
+def _jana_vectors(name: Architecture, preset: Preset) -> VectorSettings:
     """Outside the paper preset, the paper's dimensions with the lighter training of `embed`."""
     if preset == "paper":
         return config.PAPER_VECTORS[name]
@@ -104,7 +104,7 @@ def _jana_vectors(name: Architecture, preset: Preset) -> Word2VecSettings:
     return replace(settings, sample=_SAMPLE) if name in get_args(config.Objective) else settings
 
 
-def _puzyrev_vectors(preset: Preset) -> dict[str, Word2VecSettings]:
+def _puzyrev_vectors(preset: Preset) -> dict[str, VectorSettings]:
     """Outside the paper preset, a small corpus gets the subsampling, rate and epochs of `embed`."""
     fasttext = config.PAPER_VECTORS["fasttext"]
     if preset != "paper":

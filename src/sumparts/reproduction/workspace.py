@@ -11,7 +11,7 @@ from pathlib import Path
 import polars as pl
 
 from sumparts import __version__
-from sumparts.config import Word2VecSettings
+from sumparts.config import VectorSettings
 from sumparts.corpus.shards import Corpus, write_corpus
 from sumparts.embeddings.training import Trainer, corpus_trainer
 from sumparts.formats.atomic import replacing
@@ -83,7 +83,7 @@ class Workspace:
         return Targets(self.language.normalise(phrases), parts, self.word_counts["key"])
 
     def vectors(
-        self, settings: Word2VecSettings, targets: Targets, *, joined: bool = True
+        self, settings: VectorSettings, targets: Targets, *, joined: bool = True
     ) -> Vectors:
         """The vectors of the targets and their words. As in the papers, no other phrase is
         joined."""
