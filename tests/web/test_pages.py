@@ -103,9 +103,25 @@ def test_reviewing_by_keyboard_with_undo(visit):
     expect(page.locator("td.phrase")).to_have_text(sorted(phrases, key=str.lower))
     page.get_by_label("Search").fill("couch pot")
     expect(page.locator("td.phrase")).to_have_text(["couch potato"])
+    expect(page.locator(".detail mark").first).to_be_visible()
     page.route("**/api/review/decision?", lambda route: route.abort())
     page.get_by_role("button", name="not a phrase").click()
     expect(page.locator(".badge")).to_have_text("not saved")
+
+
+def test_a_click_survives_the_arrival_of_examples(visit):
+    page, held = visit("#/explore"), []
+    page.route("**/api/review/examples?", lambda route: held.append(route))
+    page.route("**/api/review/decision?", lambda route: route.abort())
+    page.get_by_role("link", name="Review").click()
+    page.get_by_role("button", name="not a phrase").hover()
+    page.mouse.down()
+    while not held:  # Each call lets Playwright run its handlers.
+        expect(page.get_by_text("Finding examples…")).to_be_visible()
+    held[0].continue_()
+    expect(page.locator(".detail mark").first).to_be_visible()
+    page.mouse.up()
+    expect(page.get_by_text("not saved", exact=True)).to_be_visible()
 
 
 def test_a_project_from_sample_to_ratings(visit, server):
@@ -132,6 +148,7 @@ def test_a_project_from_sample_to_ratings(visit, server):
     expect(moderator.locator(".case .badge")).to_have_count(2)
     moderator.keyboard.press("0")
     expect(moderator.get_by_text("No disagreements to resolve")).to_be_visible()
+    expect(moderator.locator(".legend .ruled")).to_have_text("1 ruled")
     ratings = downloaded(moderator, moderator.get_by_role("button", name="ratings.csv").click)
     assert ratings["score", "status"].rows() == [(0, "agreed"), (1, "agreed"), (0, "ruled")]
 
@@ -145,7 +162,12 @@ def test_rating_on_scales_and_changing_ones_mind(visit, server):
     page = visit(f"#key={secret}")
     expect(page.locator(".sentences")).to_have_text(f"{MARKUP} is red tape.")
 
-    page.route(re.compile(r"labelling/\d"), lambda route: route.abort(), times=1)
+    # The route stays on, as a request that is sent while one is being removed may hang.
+    refusals = iter([True])
+    page.route(
+        re.compile(r"labelling/\d"),
+        lambda route: route.abort() if next(refusals, False) else route.continue_(),
+    )
     page.keyboard.type("123")
     expect(page.get_by_role("alert")).to_contain_text("Not saved")
     page.get_by_role("button", name="Try again").click()

@@ -223,8 +223,10 @@ function casesPanel(path, { scheme, lang }, onRuling) {
   let [cases, cursor, current, lastRuled, busy] = [[], 0, null, null, false];
 
   const load = (changes) =>
-    show(list, async () => {
+    show(list, async (isLatest) => {
       const page = await get(`${path}/items`, Object.assign(view, changes));
+      // An answer that a later one overtook would aim the keys at a phrase that is not shown.
+      if (!isLatest()) return null;
       if (view.offset && !page.cases.length) return void load({ offset: 0 });
       const before = cases[cursor]?.item.id;
       cases = page.cases.map((one) => ({ ...one, element: h("div.case") }));

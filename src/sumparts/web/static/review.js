@@ -77,11 +77,12 @@ export function reviewPage({ session, query }) {
   async function load(changes, to = 0, waiting) {
     Object.assign(view, { offset: 0 }, changes);
     page = { ...page, rows: [] };
+    let loaded;
     await show(
       list,
       async (isLatest) => {
         await saving;
-        const loaded = await get("review", { ...view, limit: LIMIT });
+        loaded = await get("review", { ...view, limit: LIMIT });
         if (!isLatest() || !list.isConnected) return null;
         page = loaded;
         if (view.offset && !page.rows.length) return void load({}, 0);
@@ -95,7 +96,8 @@ export function reviewPage({ session, query }) {
       },
       waiting,
     );
-    if (!page.rows.length) return;
+    // An answer that a later one overtook must not move the cursor.
+    if (page !== loaded || !page.rows.length) return;
     move(Math.min(to, page.rows.length - 1));
     if (hasCorpus) loadExamples(page.rows);
   }
@@ -103,9 +105,20 @@ export function reviewPage({ session, query }) {
   async function loadExamples(rows) {
     const asked = { lang: view.lang, phrases: rows.map((row) => row.phrase) };
     const found = await send("POST", "review/examples", asked).catch((error) => ({ "": error }));
-    if (rows !== page.rows) return;
+    if (rows !== page.rows || !list.isConnected) return;
     examples = { found };
-    drawDetail();
+    // The buttons stay: one that is replaced while it is held down loses its click.
+    list.querySelector(".detail .loading")?.replaceWith(drawExamples());
+    reveal();
+  }
+
+  function drawExamples() {
+    const [{ found }, { phrase }] = [examples, page.rows[cursor]];
+    if (!found) return loading("Finding examples…");
+    const contexts = Object.hasOwn(found, phrase) ? found[phrase] : [];
+    return contexts.length
+      ? sentences(contexts, view.lang)
+      : note(found[""]?.message ?? "No examples in this model's corpus.");
   }
 
   function drawKinds() {
@@ -171,8 +184,6 @@ export function reviewPage({ session, query }) {
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const row = page.rows[cursor];
     if (!row) return;
-    const { found } = examples;
-    const contexts = found && Object.hasOwn(found, row.phrase) ? found[row.phrase] : [];
     const choices = DECISIONS.map((decision, place) =>
       button([kbd(place + 1), decision], () => decide(decision), {
         "aria-pressed": String(row.decision === decision),
@@ -186,16 +197,15 @@ export function reviewPage({ session, query }) {
           "td",
           { colspan: hasCorpus ? 5 : 4 },
           h("div.row", choices, h("a", { href: explanationRoute() }, "Why this score?")),
-          hasCorpus &&
-            (!found
-              ? loading("Finding examples…")
-              : contexts.length
-                ? sentences(contexts, view.lang)
-                : note(found[""]?.message ?? "No examples in this model's corpus.")),
+          hasCorpus && drawExamples(),
         ),
       ),
     );
-    if (cursor) row.element.scrollIntoView({ block: "nearest" });
+    reveal();
+  }
+
+  function reveal() {
+    if (cursor) page.rows[cursor].element.scrollIntoView({ block: "nearest" });
     else scrollTo(0, 0);
   }
 
