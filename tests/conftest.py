@@ -4,13 +4,19 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 import sumparts
 from sumparts.config import BuildSettings, PairSettings, PoincareSettings, VectorSettings
 from sumparts.languages import get_language
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 TOPICS = {

@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from polars.testing import assert_frame_equal
 
 import sumparts
 from sumparts import UsageError
@@ -110,14 +111,16 @@ def test_batches_and_blocks_do_not_change_a_finding(bundled, monkeypatch):
     monkeypatch.setattr(documents, "_BLOCK_CHARACTERS", 300)
     finder = Finder.of(bundled.store, ScanSettings())
     scanned = documents.scan_documents(finder, (parse_document(t, "text") for t in texts), 2)
-    assert documents.all_findings(scanned).equals(alone)
+    # The last digit of a matrix product may depend on the size of its batch.
+    assert_frame_equal(documents.all_findings(scanned), alone, abs_tol=1e-3)
 
 
 def test_given_sentences(bundled, inputs):
     table = read_phrases(inputs / "phrases/in-context.tsv").cells
     uses = bundled.scan_sentences(table["phrase"], table["sentence"])
     assert uses.select("start", "end").rows() == [(17, 27), (31, 39), (7, 17), (None, None)]
-    assert uses["literal_here"][1] == bundled.scan(table["sentence"][1])["literal_here"][0]
+    alone = bundled.scan(table["sentence"][1])["literal_here"][0]
+    assert uses["literal_here"][1] == pytest.approx(alone, abs=1e-3)
 
 
 def test_why_a_given_sentence_has_no_result(bundled):

@@ -16,9 +16,13 @@ class Server:
         )
         self.link = self.process.stdout.readline().strip()
         self.url = self.link.split("#")[0]
+        self.api = self.connect()
+
+    def connect(self):
+        """Each thread needs its own: a shared pool may close a connection that it just lent."""
         # A connection that is kept could be reused just as the server closes it.
         limits = httpx2.Limits(max_keepalive_connections=0)
-        self.api = httpx2.Client(
+        return httpx2.Client(
             base_url=f"{self.url}api/", timeout=120, limits=limits, trust_env=False
         )
 

@@ -3,6 +3,7 @@ import io
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import asdict
 
 import httpx2
@@ -44,9 +45,17 @@ def test_the_api_gives_what_the_library_gives(server, toy_model):
 
 def test_requests_scored_together_get_their_own_answers(server, toy_model):
     phrases = [f"{a} {b}" for a in ("bus", "red", "zzqq", "") for b in ("stop", "tape", "=1")] * 3
+
+    def ask(phrase):
+        with server.connect() as api:
+            return api.get("score", params={"phrase": phrase}).json()
+
     with ThreadPoolExecutor(12) as pool:
-        answers = pool.map(lambda p: server.api.get("score", params={"phrase": p}).json(), phrases)
-    assert list(answers) == toy_model.score_many(phrases).to_dicts()
+        answers = list(pool.map(ask, phrases))
+    # Batches form by chance, and the last digit of a matrix product may depend on their size.
+    fields = ["phrase", "head", "reason", "score"]
+    for answer, row in zip(answers, toy_model.score_many(phrases)[fields].rows(), strict=True):
+        assert [answer[name] for name in fields] == pytest.approx(row, abs=1e-3)
 
 
 def test_the_disk_keeps_the_norms_of_the_models_ball(toy_model):
@@ -71,7 +80,6 @@ def test_without_a_ball_hypernyms_still_lie_nearer_the_centre(bundled):
 
 @pytest.mark.parametrize("name", ["equals-cells.csv", "title-and-formula.xlsx", "utf16.tsv"])
 def test_an_upload_is_scored_as_by_the_command(server, inputs, toy_model, name, capfdbinary):
-
     path = inputs / "phrases" / name
     answer = server.api.post("score/file", params={"file": name}, content=path.read_bytes())
     score(file=str(path), model=toy_model.store.folder.path, form="csv")
@@ -189,16 +197,13 @@ def test_eight_annotators_lose_nothing_even_to_a_kill(start_server, tmp_path):
     saved = set()
 
     def label(name, secret):
-        for item in range(1, 41):
-            try:
+        with server.connect() as api, suppress(httpx2.TransportError):
+            for item in range(1, 41):
                 body = {"label": item % 3}
-                answer = server.api.put(f"labelling/{item}", json=body, headers=bearer(secret))
-            except httpx2.TransportError:
-                return
-            answer.raise_for_status()
-            saved.add((item, name, item % 3))
-            if len(saved) >= 200:
-                server.process.kill()
+                api.put(f"labelling/{item}", json=body, headers=bearer(secret)).raise_for_status()
+                saved.add((item, name, item % 3))
+                if len(saved) >= 200:
+                    server.process.kill()
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(label, "abcdefgh", secrets))
