@@ -52,6 +52,12 @@ def test_plain_text_is_unwrapped(source, expected):
         ("<div title='x'>\nred\ntape\n</div>\n\n<pre>\ncash\n\ncow\n</pre>", ["red tape"]),
         ("red tape[^1] {{ cash cow }}", ["red tape ¤"]),
         ("[^1]: A red tape note.", [": A red tape note."]),
+        ('!!! note "A tip"\r\n\r\n    red\r\n    tape\r\n\r\nend', ["A tip", "red tape", "end"]),
+        (
+            '=== "A"\n\n    ??? tip\n\n\t    red tape\n\n            code\n\nb\n\n    c',
+            ["A", "red tape", "b"],
+        ),
+        ("```\n!!! note\n\n    red tape\n```\nTitle\n===", ["Title"]),
     ],
 )
 def test_markdown(source, expected):
@@ -68,6 +74,7 @@ def test_markdown(source, expected):
         ("<script>'<p>red tape'</script><style>p{}</style><pre>x</pre>y", ["y"]),
         ("<!doctype html>red <!-- cash cow -->tape <![if x]>", ["red tape"]),
         ("<p>red tape<!-- never closed <p>cash cow", ["red tape"]),
+        ("<script>a = '<!--'</script><p>red tape", ["red tape"]),
         ("1 < 2 red tape", ["1 < 2 red tape"]),
     ],
 )

@@ -26,6 +26,10 @@ _SEPARATORS = {
     **dict.fromkeys([*INLINE_CODE, "img"], OBJECT),
     **dict.fromkeys(["br", "sub", "sup"], " "),
 }
+# Inside a script, "<!--" opens no comment.
+_SCRIPT_OR_COMMENT = re.compile(
+    r"<script\b.*?(?:</script|\Z)|<!(?=--).*?-->|(?P<unclosed><!--.*)", re.S | re.I
+)
 _ENTITY = re.compile(ENTITY)
 
 
@@ -48,8 +52,9 @@ class TextFinder(HTMLParser):
         self._text_start: int | None = None
         # A comment that never ends hides the rest, and after the last ">" there is no tag. The
         # parser of Python 3.11 takes quadratic time over both, and gives up on "<![".
-        if (unclosed := source.find("<!--", source.rfind("-->") + 1)) >= 0:
-            source = source[:unclosed]
+        for found in _SCRIPT_OR_COMMENT.finditer(source):
+            if found["unclosed"]:
+                source = source[: found.start()]
         tags, last, rest = source.rpartition(">")
         self.feed(tags.replace("<![", "<!_") + last + rest.replace("<", " "))
         self.close()

@@ -2,7 +2,8 @@
 within them, a pattern takes out the inline markup."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
@@ -22,6 +23,8 @@ from sumparts.formats.documents.prose import (
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*\r?\n(?=\S).*?\n(?:\1|\.\.\.)[ \t]*\r?$", re.S | re.M
 )
+# The opening line of an admonition or a tab of MkDocs, whose indented text is no code.
+_ADMONITION = re.compile(r'(?:(?:!!!|\?\?\?\+?) +[\w -]++|===[!+]* +(?="))(?:"(.*)")?\s*+')
 # The parser rewrites NULs and a table's "\|"; what lies between them is as in the file.
 _VERBATIM = re.compile(r"[^\ufffd|]+|\|")
 # Each search for a closing mark is bounded, so that marks never closed cost little.
@@ -47,8 +50,9 @@ def _block_spans(source: str) -> Iterator[Edit]:
     body = match.end() if (match := _FRONT_MATTER.match(source)) else 0
     lines = [*(body + start for start in line_starts(source[body:])), len(source)]
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").disable("inline")
+    texts = (source[start:end] for start, end in pairwise(lines))
     page, done = TextFinder(), 0
-    for block in parser.parse(source[body:]):
+    for block in parser.parse("".join(_without_admonitions(texts))):
         if block.map and block.type == "html_block":
             start, end = (lines[number] for number in block.map)
             yield from ((start + a, start + b, gap) for a, b, gap in page.spans(source[start:end]))
@@ -61,6 +65,25 @@ def _block_spans(source: str) -> Iterator[Edit]:
                         done = start + len(piece)
                         yield start, done, separator
                         separator = line_joint(source, done)
+
+
+def _without_admonitions(lines: Iterable[str]) -> Iterator[str]:
+    """The same lines, with each admonition as a heading and its text no longer indented."""
+    indents = [0]
+    for line in lines:
+        text = line.lstrip(" \t")
+        if not text.strip():
+            yield line
+            continue
+        indent = len(line[: len(line) - len(text)].expandtabs(4))
+        while indent < indents[-1]:
+            indents.pop()
+        own = indent - indents[-1]
+        if own < 4 and (opening := _ADMONITION.fullmatch(text)):
+            indents.append(indent + 4)
+            yield f"# {opening[1] or ''}{text[len(text.rstrip()) :]}"
+        else:
+            yield " " * own + text if indents[-1] else line
 
 
 def _inline_text(match: re.Match[str]) -> str:
