@@ -1,6 +1,7 @@
 """The API for reviewing a discovered list."""
 
 import tempfile
+from codecs import BOM_UTF8
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -101,4 +102,5 @@ def export(
     with tempfile.TemporaryDirectory(prefix="sumparts-") as folder:
         path = Path(folder, _FILE_NAMES[to])
         bench.model(lang).export(to, path, decisions=bench.database.path)
-        return attachment(path.read_bytes(), path.name)
+        # Excel reads a CSV file as UTF-8 only if it has a byte-order mark.
+        return attachment((BOM_UTF8 if to == "csv" else b"") + path.read_bytes(), path.name)
