@@ -12,6 +12,18 @@ def test_an_idiom_check_fails_until_the_phrase_is_allowed(run, tmp_path):
     assert run("scan", "docs", "--check", "--allow", "allow.txt") == (0, "", "")
 
 
+def test_each_document_is_read_in_the_language_of_its_prose(run, tmp_path):
+    files = {
+        "a.html": f'<div class="{"wide " * 50}"><p>Он был белой вороной.</p></div>',
+        "b.po": 'msgid "No silver bullet."\nmsgstr "Это стало камнем преткновения для всех."\n',
+        "c.md": "Мы нашли козла отпущения.",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    found = json.loads(run("scan", *files, "--format", "json")[1])
+    assert [row["text"] for row in found] == ["белой вороной", "silver bullet", "козла отпущения"]
+
+
 def test_the_suffix_of_the_output_sets_the_format(run, tmp_path):
     assert run("scan", "-", "--markup", "html", "-o", "a.sarif", stdin=b"<p>A cash cow")[0] == 0
     assert len(json.loads((tmp_path / "a.sarif").read_text())["runs"][0]["results"]) == 1
@@ -39,6 +51,7 @@ def test_discover_and_export(run, toy_model, toy_corpus):
         ("scan a.txt -o a.txt", 2, "would overwrite"),
         ("scan -i a.txt", 1, "no column named sentence"),
         ("export --to xlsx", 2, "needs a file"),
+        ("export --to csv -o a.xlsx", 2, "use --to xlsx"),
         ("export --to list --decisions a.txt", 1, "no column named decision"),
     ],
 )

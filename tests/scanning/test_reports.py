@@ -42,8 +42,8 @@ def test_sarif_regions_cut_out_the_phrase(scanned):
     assert cut == ["cash** cow", "red\ntape", "red-tape"]
 
 
-def test_cupt_is_read_by_conllu(scanned, english):
-    parsed = conllu.parse(reports.as_cupt(scanned, english))
+def test_cupt_is_read_by_conllu(scanned):
+    parsed = conllu.parse(reports.as_cupt(scanned))
     marks = [[(t["form"], t["parseme:mwe"]) for t in s if t["parseme:mwe"] != "*"] for s in parsed]
     assert marks == [
         [],
@@ -54,7 +54,7 @@ def test_cupt_is_read_by_conllu(scanned, english):
     assert parsed[1].metadata["text"] == "The cash cow hates red tape."
 
 
-def test_the_page_marks_phrases_and_keeps_text_as_text(scanned, english):
+def test_the_page_marks_phrases_and_keeps_text_as_text(scanned):
     opened, texts = [], []
 
     class Reader(HTMLParser):
@@ -64,7 +64,7 @@ def test_the_page_marks_phrases_and_keeps_text_as_text(scanned, english):
         def handle_data(self, data):
             texts.append(data)
 
-    Reader().feed(reports.as_html(scanned, english))
+    Reader().feed(reports.as_html(scanned))
     assert opened.count("mark") == 3
     assert not {"script", "b"} & set(opened)
     assert {"a <b>.md", "Use […] and <script>.", "cash cow", "red tape"} <= set(texts)

@@ -1,6 +1,7 @@
 """`discover`, `scan` and `export`."""
 
 import logging
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, get_args
 
@@ -133,7 +134,7 @@ def scan(
     from sumparts.formats.phrases import read_phrase_list
     from sumparts.formats.records import choose_format, write_records, write_text
     from sumparts.scanning import reports
-    from sumparts.scanning.documents import all_findings, scan_documents
+    from sumparts.scanning.documents import all_findings, scan_by_script, scan_documents
     from sumparts.scanning.finding import Finder
 
     if bool(files) == bool(table):
@@ -149,16 +150,22 @@ def scan(
     by_suffix = choose_format(None, output)
     form = form or _SUFFIX_FORMATS.get(output.suffix.lower() if output else "")
     form = form or ("lines" if by_suffix == "table" else by_suffix)
-    store = sumparts.load(model or options.language_of(lang, files, encoding)).store
     allowed = [phrase for file in allow or [] for phrase in read_phrase_list(file, encoding)]
     wanted = read_phrase_list(phrases, encoding) if phrases else None
     documents = read_documents(files or [], markup, encoding, translations=translations)
-    finder = Finder.of(store, settings, allowed, wanted)
-    scanned = scan_documents(finder, documents, thread_count(threads))
+
+    @cache
+    def finder_for(name: str | Path) -> Finder:
+        return Finder.of(sumparts.load(name).store, settings, allowed, wanted)
+
+    if named := model or lang:
+        scanned = scan_documents(finder_for(named), documents, thread_count(threads))
+    else:
+        scanned = scan_by_script(finder_for, documents, thread_count(threads))
     if form == "html" or form == "cupt":
         kept = list(scanned)
         report = reports.as_html if form == "html" else reports.as_cupt
-        write_text(report(kept, store.language), output)
+        write_text(report(kept), output)
         findings = all_findings(kept)
     elif form == "lines" or form == "sarif":
         findings = all_findings(scanned)

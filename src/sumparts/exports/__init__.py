@@ -38,6 +38,8 @@ def check_target(to: ExportFormat, path: Path | None) -> None:
         raise UsageError(f"--to {to} is unknown; use one of {', '.join(get_args(ExportFormat))}")
     if to == "xlsx" and path is None:
         raise UsageError("--to xlsx needs a file; name one with -o")
+    if to != "xlsx" and path and path.suffix.lower() == ".xlsx":
+        raise UsageError(f"--to {to} writes no workbook; use --to xlsx, or another name for -o")
     if path and path.is_dir():
         raise UsageError(f"-o {path} is a folder; name a file")
 

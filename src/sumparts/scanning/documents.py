@@ -1,6 +1,6 @@
 """Scanning documents: many small ones at a time, a large one in pieces."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,8 @@ import polars as pl
 from sumparts.execution import ordered_map
 from sumparts.formats.documents import Document
 from sumparts.formats.documents.prose import BREAK, line_starts
+from sumparts.languages import Language
+from sumparts.languages.scripts import text_language
 from sumparts.scanning.finding import FOUND, Finder
 
 FINDINGS = {
@@ -18,11 +20,13 @@ FINDINGS = {
     **dict.fromkeys(["score", "literal_here"], pl.Float64),
 }
 _BLOCK_CHARACTERS = 4_000_000
+_SCRIPT_SAMPLE = 5000
 
 
 @dataclass(frozen=True)
 class Scanned:
     document: Document
+    language: Language
     uses: pl.DataFrame
     """`FOUND`, with offsets into the prose."""
 
@@ -60,7 +64,21 @@ def scan_documents(
         owners = np.repeat(offsets[:-1], np.diff(rows))
         uses = uses.with_columns(pl.col("start", "end") - owners)
         for document, first, end in zip(batch, rows, rows[1:], strict=False):
-            yield Scanned(document, uses[int(first) : int(end)])
+            yield Scanned(document, finder.store.language, uses[int(first) : int(end)])
+
+
+def scan_by_script(
+    finder_for: Callable[[str], Finder], documents: Iterable[Document], threads: int = 1
+) -> Iterator[Scanned]:
+    """Each document in the language of its prose. The file as a whole would mislead: markup is in
+    Latin letters, and a translation file holds two languages."""
+    for batch in _batches(documents, threads * _BLOCK_CHARACTERS):
+        codes = [text_language(document.prose.text[:_SCRIPT_SAMPLE]) for document in batch]
+        groups: dict[str, list[Document]] = {}
+        for code, document in zip(codes, batch, strict=True):
+            groups.setdefault(code, []).append(document)
+        scans = {code: scan_documents(finder_for(code), groups[code], threads) for code in groups}
+        yield from (next(scans[code]) for code in codes)
 
 
 def _batches(documents: Iterable[Document], characters: int) -> Iterator[list[Document]]:

@@ -11,7 +11,6 @@ import polars as pl
 
 from sumparts import __version__
 from sumparts.formats.documents.prose import OBJECT
-from sumparts.languages import Language
 from sumparts.languages.tokens import Tag
 from sumparts.scanning.documents import Scanned
 
@@ -19,7 +18,7 @@ _RULE = "idiom"
 _CUPT_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _PAGE = """<!doctype html>
-<html lang="{lang}">
+<html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -90,7 +89,7 @@ def as_sarif(findings: pl.DataFrame) -> str:
     return json.dumps(log, ensure_ascii=False, indent=1) + "\n"
 
 
-def as_html(scanned: list[Scanned], language: Language) -> str:
+def as_html(scanned: list[Scanned]) -> str:
     """Each document's prose, without its own markup."""
     sections = []
     for each in scanned:
@@ -105,18 +104,19 @@ def as_html(scanned: list[Scanned], language: Language) -> str:
             done = end
         lines = "".join([*pieces, html.escape(text[done:])]).replace(OBJECT, "[…]").splitlines()
         sections.append(f"<h2>{html.escape(each.document.name or '')}</h2>\n")
-        sections += [f"<p>{line.strip()}</p>\n" for line in lines if line.strip()]
+        opening = f'<p lang="{html.escape(each.language.code)}">'
+        sections += [f"{opening}{line.strip()}</p>\n" for line in lines if line.strip()]
     count = sum(len(each.uses) for each in scanned)
-    return _PAGE.format(lang=language.code, count=count, body="".join(sections))
+    return _PAGE.format(count=count, body="".join(sections))
 
 
-def as_cupt(scanned: list[Scanned], language: Language) -> str:
+def as_cupt(scanned: list[Scanned]) -> str:
     """PARSEME's format. Every sentence is given, and each use is a nominal idiom, NID."""
-    sentences = (_cupt_sentences(each, language) for each in scanned)
-    return f"# global.columns = {_CUPT_COLUMNS}\n" + "".join(sentences)
+    return f"# global.columns = {_CUPT_COLUMNS}\n" + "".join(map(_cupt_sentences, scanned))
 
 
-def _cupt_sentences(scanned: Scanned, language: Language) -> str:
+def _cupt_sentences(scanned: Scanned) -> str:
+    language = scanned.language
     tokens = language.annotate(language.tokenise(scanned.document.prose.text))
     if not len(tokens.ids):
         return ""
