@@ -50,6 +50,15 @@ def downloaded(page, action):
     return pl.read_csv(download.value.path())
 
 
+def fail_once(page, pattern):
+    """The route stays on, as a request that is sent while one is being removed may hang."""
+    refusals = iter([True])
+    page.route(
+        re.compile(pattern),
+        lambda route: route.abort() if next(refusals, False) else route.continue_(),
+    )
+
+
 def upload(page, text):
     file = {"name": "list.csv", "mimeType": "text/csv", "buffer": text.encode()}
     page.locator("input[type=file]").set_input_files(file)
@@ -109,6 +118,14 @@ def test_reviewing_by_keyboard_with_undo(visit):
     expect(page.locator(".badge")).to_have_text("not saved")
 
 
+def test_a_list_that_is_tried_again_has_its_cursor(visit):
+    page = visit("#/explore")
+    fail_once(page, r"api/review\?")
+    page.get_by_role("link", name="Review").click()
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator(".detail mark").first).to_be_visible()
+
+
 def test_a_click_survives_the_arrival_of_examples(visit):
     page, held = visit("#/explore"), []
     page.route("**/api/review/examples?", lambda route: held.append(route))
@@ -162,12 +179,7 @@ def test_rating_on_scales_and_changing_ones_mind(visit, server):
     page = visit(f"#key={secret}")
     expect(page.locator(".sentences")).to_have_text(f"{MARKUP} is red tape.")
 
-    # The route stays on, as a request that is sent while one is being removed may hang.
-    refusals = iter([True])
-    page.route(
-        re.compile(r"labelling/\d"),
-        lambda route: route.abort() if next(refusals, False) else route.continue_(),
-    )
+    fail_once(page, r"labelling/\d")
     page.keyboard.type("123")
     expect(page.get_by_role("alert")).to_contain_text("Not saved")
     page.get_by_role("button", name="Try again").click()

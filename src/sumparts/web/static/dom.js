@@ -106,8 +106,11 @@ export function pager({ offset, limit, total }, go) {
   );
 }
 
-/** Show what `make` resolves to, or why it failed. Only the latest call for a place counts. */
-export async function show(place, make, waiting) {
+/**
+ * Show what `make` resolves to, or why it failed, and then call `onShown`.
+ * Only the latest call for a place counts.
+ */
+export async function show(place, make, waiting, onShown) {
   const turn = (place.turn = Symbol());
   place.ariaBusy = "true";
   if (waiting) fill(place, loading(waiting));
@@ -115,11 +118,12 @@ export async function show(place, make, waiting) {
   try {
     content = await make(() => place.turn === turn);
   } catch (error) {
-    content = failure(error, error.passing && (() => show(place, make, waiting)));
+    content = failure(error, error.passing && (() => show(place, make, waiting, onShown)));
   }
   if (place.turn !== turn) return;
   place.ariaBusy = "false";
   fill(place, content);
+  onShown?.();
 }
 
 export function lazy(make, waiting = "Loading…") {

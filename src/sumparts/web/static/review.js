@@ -77,12 +77,11 @@ export function reviewPage({ session, query }) {
   async function load(changes, to = 0, waiting) {
     Object.assign(view, { offset: 0 }, changes);
     page = { ...page, rows: [] };
-    let loaded;
     await show(
       list,
       async (isLatest) => {
         await saving;
-        loaded = await get("review", { ...view, limit: LIMIT });
+        const loaded = await get("review", { ...view, limit: LIMIT });
         if (!isLatest() || !list.isConnected) return null;
         page = loaded;
         if (view.offset && !page.rows.length) return void load({}, 0);
@@ -95,11 +94,12 @@ export function reviewPage({ session, query }) {
           : empty("No phrases here", "Try another search, list or filter.");
       },
       waiting,
+      () => {
+        if (!page.rows.length) return;
+        move(Math.min(to, page.rows.length - 1));
+        if (hasCorpus) loadExamples(page.rows);
+      },
     );
-    // An answer that a later one overtook must not move the cursor.
-    if (page !== loaded || !page.rows.length) return;
-    move(Math.min(to, page.rows.length - 1));
-    if (hasCorpus) loadExamples(page.rows);
   }
 
   async function loadExamples(rows) {
