@@ -35,6 +35,12 @@ def test_a_table_gives_a_record_for_each_row(run, inputs):
     assert (code, records[2:]) == (0, [(4, 8, "field mice"), (5, None, None)])
 
 
+def test_a_table_may_mix_languages(run):
+    rows = "phrase,sentence\nбелая ворона,Он был белой вороной.\nred tape,We hate red tape.\n"
+    found = json.loads(run("scan", "-i", "-", "--format", "json", stdin=rows.encode())[1])
+    assert [row["text"] for row in found] == ["белой вороной", "red tape"]
+
+
 def test_discover_and_export(run, toy_model, toy_corpus):
     code, printed, said = run("discover", toy_corpus, "--top", 1, "--threads", 1)
     assert (code, "set aside" in said) == (0, True)

@@ -144,8 +144,7 @@ def scan(
     if table:
         if allow or phrases or check or markup or translations or settings != ScanSettings():
             raise UsageError("-i judges every row, and takes no option that chooses what to find")
-        base = sumparts.load(model or options.language_of(lang, [table], encoding))
-        _scan_table(base, table, form, output, encoding)
+        _scan_table(model or lang, table, form, output, encoding)
         return
     by_suffix = choose_format(None, output)
     form = form or _SUFFIX_FORMATS.get(output.suffix.lower() if output else "")
@@ -179,7 +178,7 @@ def scan(
 
 
 def _scan_table(
-    model: "sumparts.Model", file: str, form: ScanFormat | None, output: Path | None,
+    model: str | Path | None, file: str, form: ScanFormat | None, output: Path | None,
     encoding: str | None,
 ) -> None:  # fmt: skip
     import polars as pl
@@ -194,7 +193,14 @@ def _scan_table(
     table = read_phrases(file, encoding)
     if (sentences := table.column("sentence")) is None:
         raise DataError(f"{table.name}: no column named sentence; add one beside the phrases")
-    uses = model.scan_sentences(table.cells["phrase"], sentences)
+    phrases = table.cells["phrase"]
+    if model:
+        uses = sumparts.load(model).scan_sentences(phrases, sentences)
+    else:
+        uses = sumparts.ByScript().apply(
+            phrases,
+            lambda own, rows: own.scan_sentences(phrases.filter(rows), sentences.filter(rows)),
+        )
     places = uses.select(file=pl.lit(table.name), line=table.lines, column=pl.col("start") + 1)
     write_records(
         with_input_columns(places.hstack(uses), table.cells.get_columns()[1:]), chosen, output
