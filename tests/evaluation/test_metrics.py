@@ -84,6 +84,17 @@ def test_detection_is_of_the_idiomatic_class():
     assert detection(scores + 7, ratings, calibrated=False)["recall"] == 1 / 2
 
 
+def test_phrases_that_tie_at_the_cut_share_its_calls():
+    ratings, frequency = np.array([0, 0, 1, 1, 1.0]), np.array([0, 0, 0, 0, 9.0])
+    found = detection(frequency, ratings, calibrated=False)
+    assert (found["precision"], found["recall"], found["f1"]) == (0.5, 0.5, 0.5)
+
+
+def test_one_phrase_is_no_evidence_of_a_correlation():
+    ratings = np.linspace(0, 1, 100)
+    assert interval(bootstrap_spearman((ratings == 1).astype(float), ratings))[0] == 0
+
+
 def test_the_worst_errors_go_by_rank():
     scores, ratings = np.array([9, 2, np.nan, 3, 1, 5]), np.array([0, 1, 2, 3, 4, 5])
     assert [rows.tolist() for rows in worst_errors(scores, ratings, 1)] == [[0], [4]]

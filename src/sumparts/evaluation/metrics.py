@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.stats import rankdata, wilcoxon
-from sklearn.metrics import average_precision_score, precision_recall_fscore_support, roc_auc_score
+from sklearn.metrics import average_precision_score, roc_auc_score
 
 from sumparts.arrays import Floats, Integers
 from sumparts.scoring.learners import LITERAL_FROM
@@ -47,11 +47,16 @@ def fill_gaps(scores: Floats) -> Floats:
 
 
 def bootstrap_spearman(scores: Floats, ratings: Floats, seed: int = 0) -> Floats:
-    """The correlation on resampled phrases. One seed gives every method the same resamples."""
+    """The correlation on resampled phrases. One seed gives every method the same resamples.
+
+    A resample in which nothing varies counts as no correlation: without those, a score that
+    tells one phrase from all the others would get an interval that excludes zero.
+    """
     random, size = np.random.default_rng(seed), len(ratings)
     batches = np.array_split(np.arange(_RESAMPLES), _RESAMPLES * size // _CELLS_AT_ONCE + 1)
     draws = (random.integers(size, size=(len(batch), size)) for batch in batches)
-    return np.concatenate([spearman(scores[rows], ratings[rows]) for rows in draws])
+    samples = np.concatenate([spearman(scores[rows], ratings[rows]) for rows in draws])
+    return samples if np.isnan(samples).all() else np.nan_to_num(samples)
 
 
 def interval(samples: Floats) -> tuple[float, float]:
@@ -84,13 +89,19 @@ def detection(scores: Floats, ratings: Floats, *, calibrated: bool = True) -> di
     """How well low scores find the idiomatic phrases, which are those rated under 0.5.
 
     A `calibrated` score calls a phrase idiomatic under 0.5 too. Any other has no such point, and
-    is cut where it calls as many phrases idiomatic as the raters did.
+    is cut where it calls as many phrases idiomatic as the raters did. Phrases that tie at that
+    cut share the calls that are left.
     """
     idiomatic = ratings < LITERAL_FROM
     if idiomatic.all() or not idiomatic.any():
         return dict.fromkeys(DETECTION, np.nan)
-    called = scores < (LITERAL_FROM if calibrated else np.sort(scores)[idiomatic.sum()])
-    *hard, _ = precision_recall_fscore_support(idiomatic, called, average="binary", zero_division=0)
+    if calibrated:
+        called = (scores < LITERAL_FROM).astype(float)
+    else:
+        below, up_to = rankdata(scores, "min") - 1, rankdata(scores, "max")
+        called = np.clip((idiomatic.sum() - below) / (up_to - below), 0, 1)
+    hits, calls, idioms = called[idiomatic].sum(), called.sum(), idiomatic.sum()
+    hard = [hits / calls if calls else 0, hits / idioms, 2 * hits / (calls + idioms)]
     ranked = [roc_auc_score(idiomatic, -scores), average_precision_score(idiomatic, -scores)]
     return dict(zip(DETECTION, map(float, [*ranked, *hard]), strict=True))
 
