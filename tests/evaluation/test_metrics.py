@@ -112,6 +112,14 @@ def test_only_the_best_cell_of_a_grid_gains_from_noise():
     assert np.mean(nested) < 0.1
 
 
+def test_a_cell_without_scores_has_no_correlation():
+    cosine = np.linspace(0, 1, 30)
+    grid = Grid.of(cosine, [(Cell(3), np.full(30, np.nan)), (Cell(5), cosine)], literal=True)
+    report = grid.report(cosine)
+    assert report.filter(choice="cell", k=3)["spearman"].is_nan().all()
+    assert report.select("k", "spearman").row(0) == (5, pytest.approx(1))
+
+
 @pytest.mark.parametrize(
     "columns", [{"rating": [0, 4.8]}, {"rating": [0, np.nan]}, {"score": [0, 1]}]
 )

@@ -129,6 +129,11 @@ def test_the_grid_reports_the_best_cell_and_the_nested_choice(toy_model):
     assert set(cells.filter(alpha=0)["spearman"]) == {grid["spearman"][2]} == {alone}
 
 
+def test_the_grid_needs_phrases_with_vectors(toy_model, ratings):
+    with pytest.raises(sumparts.DataError, match="the model has 3; build"):
+        search_grid(ratings, toy_model, threads=1)
+
+
 def test_the_commands(run, inputs, ratings, toy_model, tmp_path):
     _, out, _ = run("score", "hot dog", "--vectors", inputs / "vectors/bom.txt", "--format", "json")
     assert json.loads(out)[0]["signals"]["cosine"] == 0.3807

@@ -57,13 +57,16 @@ def search_grid(
     check_range("seed", seed, 0, 2**32 - 1)
     store, ratings = model.store, as_ratings(ratings, None, None, None)
     store.vectors("--grid")
-    if len(ratings) < _FEWEST_PHRASES:
-        raise DataError(f"--grid needs {_FEWEST_PHRASES} rated phrases or more")
     built, pairs = store.manifest["settings"], store.folder.read_table("pairs")
     settings = BuildSettings(
         pairs=PairSettings(**built["pairs"]), poincare=PoincareSettings(**built["poincare"])
     )
     query, literal = look_up(store, ratings["phrase"]), built["preset"] == "paper"
+    if (covered := query.stored["cosine"].count()) < _FEWEST_PHRASES:
+        raise DataError(
+            f"--grid needs vectors for {_FEWEST_PHRASES} rated phrases, and the model has "
+            f"{covered}; build it on more text, with the ratings as --phrases"
+        )
     targets = Targets.of(query, store)
 
     def hypernymy(cell: Cell) -> tuple[Cell, Floats]:

@@ -68,6 +68,7 @@ class Grid:
         return cls(pl.DataFrame(rows), np.array(scores), fill_gaps(cosine.astype(np.float64)))
 
     def correlations(self, ratings: Floats, rows: slice | np.ndarray = slice(None)) -> Floats:
+        """For choosing a cell: one whose scores do not vary comes last."""
         return np.nan_to_num(spearman(self.scores[:, rows], ratings[rows]), nan=-1)
 
     def nested_scores(self, ratings: Floats, seed: int) -> Floats:
@@ -80,7 +81,7 @@ class Grid:
 
     def report(self, ratings: Floats, seed: int = 0) -> pl.DataFrame:
         """The cosine alone, the best cell on these ratings, the nested choice, then every cell."""
-        cells = self.settings.with_columns(spearman=self.correlations(ratings))
+        cells = self.settings.with_columns(spearman=spearman(self.scores, ratings))
         best, nested = int(self.correlations(ratings).argmax()), self.nested_scores(ratings, seed)
         lead = compare(nested, self.cosine, ratings, seed) | {"p_wilcoxon": None}
         chosen = [
