@@ -147,3 +147,33 @@ def test_an_unscored_phrase_still_counts(toy_model):
         pytest.approx(whole, abs=1e-4),
     )
     assert report["method"][1] == "frequency"
+
+
+def test_sentences_are_evidence_as_in_score(bundled):
+    phrases = ["goat insurance", "moon pickle"]
+    uses = pl.DataFrame({"phrase": ["Goat insurances"], "sentence": ["Herds need goat insurance."]})
+    scores = bundled.score_many(phrases, sentences=[uses["sentence"][0], None])["score"]
+    assert scores[0] != bundled.score(phrases[0]).score
+    # Rated against their scores, so that both are listed as errors.
+    ratings = pl.DataFrame({"phrase": phrases, "rating": 1 - scores})
+    report = sumparts.evaluate(ratings, sentences=uses).row(0, named=True)
+    listed = report["too_literal"] + report["too_idiomatic"]
+    assert (report["n"], {row["score"] for row in listed}) == (2, set(scores))
+    with pytest.raises(sumparts.DataError, match="a sentence column"):
+        sumparts.evaluate(ratings, sentences=ratings)
+
+
+def test_weak_ground_is_reported(toy_model, caplog):
+    phrases = ["bus stop", "qqq zzz", "QQQ zzz"]
+    sumparts.evaluate(pl.DataFrame({"phrase": phrases, "rating": [1, 0, 0.5]}), toy_model)
+    assert "1 row(s) repeat a phrase" in caplog.text
+    assert "2 of 3 phrases have no score and take the median, first 'qqq zzz'" in caplog.text
+
+
+def test_a_measure_is_not_its_own_baseline(toy_model):
+    phrases = ["couch potato", "bus stop", "potato soup", "table lamp"]
+    cosines = toy_model.score_many(phrases, "cosine")["score"]
+    ratings = pl.DataFrame({"phrase": phrases, "rating": (cosines + 1) / 2})
+    methods = sumparts.evaluate(ratings, toy_model, "cosine")["method"]
+    assert methods[2].startswith("best signal")
+    assert "best signal: cosine" not in methods

@@ -71,9 +71,13 @@ Sample = Annotated[float | None, Option(help="Subsampling threshold; 0 turns it 
 
 def vector_scorer(
     model: Path | None, vectors: str | None, head_weight: float | None, lang: str,
-    encoding: str | None,
+    encoding: str | None, encoder: str | None = None,
 ) -> "Scoring | None":  # fmt: skip
-    """What scores with vectors alone, if the options ask for that."""
+    """What scores with vectors or an encoder alone, if the options ask for that."""
+    if encoder and (model or vectors or head_weight is not None):
+        raise UsageError("--encoder scores alone; leave out --model, --vectors and --head-weight")
+    if encoder:
+        return sumparts.load_encoder(encoder, lang=lang)
     if model and vectors:
         raise UsageError("--vectors scores without a model; leave out --model")
     if not vectors and head_weight is None:

@@ -27,6 +27,10 @@ def evaluate(
     lang: options.Lang = None,
     model: options.ModelOption = None,
     vectors: options.VectorsOption = None,
+    encoder: options.Encoder = None,
+    sentences: Annotated[
+        str | None, Option(help="A table of phrase and sentence, as added evidence.")
+    ] = None,
     method: options.MethodOption = "default",
     head_weight: options.HeadWeight = None,
     against: Annotated[Method | None, Option(help="Another method to compare with.")] = None,
@@ -49,9 +53,14 @@ def evaluate(
     """
     from sumparts.formats.records import choose_format, write_records, write_text
 
-    options.protect_inputs(output, [ratings, model, vectors])
-    if grid and (vectors or not model or head_weight is not None):
-        raise UsageError("--grid needs --model, and takes neither --vectors nor --head-weight")
+    options.protect_inputs(output, [ratings, model, vectors, encoder, sentences])
+    if grid and not model:
+        raise UsageError("--grid needs --model, with a model that you built")
+    if grid and (vectors or encoder or sentences or against or head_weight is not None):
+        raise UsageError(
+            "--grid compares Eq. 6 with the cosine; leave out --vectors, --encoder, --sentences, "
+            "--against and --head-weight"
+        )
     form = choose_format(form, output)
     table, text_lang = _read(ratings, column, higher_is, encoding, data)
     if grid and model:
@@ -59,12 +68,13 @@ def evaluate(
 
         cells = search_grid(table, sumparts.load(model), threads=threads, seed=seed)
         return write_records(cells, form, output, decimals=3)
-    scorer = options.vector_scorer(model, vectors, head_weight, lang or text_lang, encoding)
+    scorer = options.vector_scorer(model, vectors, head_weight, lang or text_lang, encoding, encoder)
     # Only a mixture of English and Russian is left to the script of each phrase.
     named = model or lang or (None if text_lang in ("en", "ru") else text_lang)
     report = sumparts.evaluate(
-        table, scorer or named, method, against=against, worst=worst, seed=seed
-    )
+        table, scorer or named, method, against=against, sentences=sentences, worst=worst,
+        encoding=encoding, seed=seed,
+    )  # fmt: skip
     return write_text(_render_report(report, form), output)
 
 

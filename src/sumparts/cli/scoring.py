@@ -54,18 +54,13 @@ def score(
 
     if bool(phrases) == bool(file):
         raise UsageError("give either phrases or a file with -i")
-    if encoder and (model or vectors or head_weight is not None):
-        raise UsageError("--encoder scores alone; leave out --model, --vectors and --head-weight")
     options.protect_inputs(output, [file, model, vectors, encoder])
     form, table = choose_format(form, output), read_phrases(file, encoding) if file else None
     scorer: Scoring | None = None
     if encoder or vectors or head_weight is not None:
         typed = phrases or [] if table is None else table.cells["phrase"]
         lang = lang or text_language(" ".join(typed))
-        if encoder:
-            scorer = sumparts.load_encoder(encoder, lang=lang)
-        else:
-            scorer = options.vector_scorer(model, vectors, head_weight, lang, encoding)
+        scorer = options.vector_scorer(model, vectors, head_weight, lang, encoding, encoder)
     if scorer is None:
         scorer = sumparts.load(named) if (named := model or lang) else sumparts.ByScript()
     if table is None:

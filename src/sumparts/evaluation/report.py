@@ -9,9 +9,10 @@ import polars as pl
 
 from sumparts.arrays import Flags, Floats
 from sumparts.config import check_range
+from sumparts.errors import DataError
 from sumparts.evaluation import metrics
 from sumparts.evaluation.metrics import fill_gaps, spearman
-from sumparts.formats.phrases import Direction, as_ratings
+from sumparts.formats.phrases import Direction, as_ratings, read_phrases
 from sumparts.formats.rating_sets import named_set
 from sumparts.formats.streams import Source
 from sumparts.model.choosing import ByScript
@@ -26,6 +27,7 @@ from sumparts.scoring.scorer import ALL_RATINGS
 _NO_SIGNALS = ("frequency", "uses")
 _FROM_0_TO_1 = ("default", "unsupervised")
 _FEWEST_REDUCED = 3
+_USE_COLUMNS = ("phrase", "sentence")
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +38,7 @@ def evaluate(
     method: Method = "default",
     *,
     against: Method | None = None,
+    sentences: Source | pl.DataFrame | None = None,
     worst: int = 5,
     column: str | None = None,
     higher_is: Direction | None = None,
@@ -48,6 +51,7 @@ def evaluate(
     `spearman` is signed and over every rated phrase; one without a score takes the median. `gap`
     is the method's lead over a baseline, such as the method `against`. The first row lists the
     `worst` errors in each direction. With no `model`, the script of a phrase picks a bundled one.
+    `sentences` has a `phrase` and a `sentence` column, and adds to the evidence as in `score`.
     """
     check_range("seed", seed, 0)
     check_range("worst", worst, 0)
@@ -55,7 +59,16 @@ def evaluate(
         model = named.lang
     scorer = model if model is None or isinstance(model, Scoring) else load(model)
     ratings = as_ratings(ratings, column, higher_is, encoding, data)
-    scores = _held_out(scorer, ratings["phrase"], method)
+    uses = _read_uses(sentences, encoding)
+    # A scorer pools the sentences of a phrase from all its rows, so they can follow the rated ones.
+    asked = pl.concat([ratings.select("phrase"), uses], how="diagonal")
+
+    def scores_by(chosen: Method) -> pl.DataFrame:
+        given = asked["sentence"] if len(uses) else None
+        return _held_out(scorer, asked["phrase"], given, chosen).head(len(ratings))
+
+    scores = scores_by(method)
+    _warn_of_weak_ground(ratings, scores)
     if fitted := int(scores["fitted"].sum()):
         log.warning(
             f"the scorer was fitted on {fitted:,} of these {len(ratings):,} phrases; their scores "
@@ -67,14 +80,16 @@ def evaluate(
     frequency = signals["uses" if "uses" in signals.columns else "frequency"].to_numpy()
     values = {name: signals[name].to_numpy() for name in signals.columns if name not in _NO_SIGNALS}
     best = max(
-        values, key=lambda name: np.nan_to_num(spearman(fill_gaps(values[name]), truth), nan=-1)
+        (name for name in values if not np.array_equal(values[name], own, equal_nan=True)),
+        key=lambda name: np.nan_to_num(spearman(fill_gaps(values[name]), truth), nan=-1),
+        default=None,
     )
     baselines = {"frequency": frequency} if frequency.any() else {}
     against = against or ("cosine" if method == "paper" else None)
-    if best != against:
+    if best and best != against:
         baselines[f"best signal: {best}"] = values[best]
     if against:
-        baselines[against] = _held_out(scorer, ratings["phrase"], against)["score"].to_numpy()
+        baselines[against] = scores_by(against)["score"].to_numpy()
 
     on_scale = _FROM_0_TO_1 if scores["basis"].ne("vectors").any() else ()
     judge = _Judge(truth, frequency, on_scale, seed)
@@ -110,21 +125,55 @@ def evaluate(
     )
 
 
-def _held_out(scorer: Scoring | None, phrases: pl.Series, method: Method) -> pl.DataFrame:
+def _read_uses(source: Source | pl.DataFrame | None, encoding: str | None) -> pl.DataFrame:
+    if source is None:
+        return pl.DataFrame(schema={"phrase": pl.String, "sentence": pl.String})
+    if isinstance(source, pl.DataFrame):
+        name, cells = "sentences", [source.get_column(c, default=None) for c in _USE_COLUMNS]
+    else:
+        table = read_phrases(source, encoding)
+        name, cells = table.name, [table.cells["phrase"], table.column("sentence")]
+    if any(column is None for column in cells):
+        raise DataError(f"{name}: no sentences; give a phrase column and a sentence column")
+    return pl.DataFrame(dict(zip(_USE_COLUMNS, cells, strict=True)))
+
+
+def _warn_of_weak_ground(ratings: pl.DataFrame, scores: pl.DataFrame) -> None:
+    phrases = ratings["phrase"].str.strip_chars().str.to_lowercase()
+    if len(repeated := phrases.filter(~phrases.is_first_distinct())):
+        log.warning(
+            f"{len(repeated):,} row(s) repeat a phrase, first {repeated[0]!r}; each counts as a new "
+            "one, so intervals and p-values are too small; give one mean rating for each phrase"
+        )
+    unscored = ratings.select("phrase", scores["reason"]).filter(scores["score"].is_null())
+    if 2 * len(unscored) > len(ratings):
+        phrase, reason = unscored.row(0)
+        log.warning(
+            f"{len(unscored):,} of {len(ratings):,} phrases have no score and take the median, "
+            f"first {phrase!r} ({reason})"
+        )
+
+
+def _held_out(
+    scorer: Scoring | None, phrases: pl.Series, sentences: pl.Series | None, method: Method
+) -> pl.DataFrame:
     """Scores from fits that never saw the phrase, and whether the scorer was `fitted` to it."""
     if scorer is None:
-        return ByScript().apply(
-            phrases, lambda own, rows: _held_out(own, phrases.filter(rows), method)
-        )
+
+        def of_language(own: Model, rows: pl.Series) -> pl.DataFrame:
+            given = None if sentences is None else sentences.filter(rows)
+            return _held_out(own, phrases.filter(rows), given, method)
+
+        return ByScript().apply(phrases, of_language)
     if not isinstance(scorer, Model):
-        return scorer.score_many(phrases, method).with_columns(fitted=False)
+        return scorer.score_many(phrases, method, sentences=sentences).with_columns(fitted=False)
     store, fitted = scorer.store, np.zeros(len(phrases), bool)
     query = look_up(store, phrases)
     if method == "default" and store.manifest.get("learner"):
         fitted = stored_learner(store).has_seen(query.keys)
     elif method == "default" and store.scorer:
         fitted = store.scorer.held_out_fits(query.keys) != ALL_RATINGS
-    return score_query(store, query, method, held_out=True).with_columns(fitted=fitted)
+    return score_query(store, query, method, sentences, held_out=True).with_columns(fitted=fitted)
 
 
 @dataclass(frozen=True)
