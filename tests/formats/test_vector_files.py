@@ -1,4 +1,5 @@
 import gzip
+import pickle
 
 import numpy as np
 import polars as pl
@@ -73,9 +74,11 @@ def test_damage_is_named(inputs, file, place):
         (b"just some words\n", "line 1"),
         (b"a" * 2_000_000, "line 1: too long"),
         ((793712314).to_bytes(4, "little"), "give the .vec file"),
+        (b"PK\x03\x04\x14\0", "unpack it"),
+        (pickle.dumps({}), "save_word2vec_format"),
         (b"2 1\na \0\0\0\0\0\0\0\0\nb \0\0\0\0\0\0\0\0\n", "entry 2"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_malformed_files(tmp_path, content, message):
     (tmp_path / "v.txt").write_bytes(content)
@@ -109,3 +112,17 @@ def test_what_we_write_comes_back_and_loads_in_gensim(tmp_path, keys, matrix, su
     assert rows(read_vectors(path)) == rows(written)
     peer = KeyedVectors.load_word2vec_format(path, binary=suffix == ".bin")
     np.testing.assert_array_equal(peer[[key.replace(" ", "_") for key in keys]], matrix)
+
+
+def test_a_space_beside_punctuation_comes_back(tmp_path):
+    keys = ["st. louis", "dog (animal)", "c++ compiler", "drivers' seat", "_", "__label__"]
+    write_vectors(Vectors(pl.Series(keys), np.ones((6, 2), np.float32)), tmp_path / "v.txt")
+    assert read_vectors(tmp_path / "v.txt").keys.to_list() == keys
+
+
+def test_word_classes_are_cut_from_keys_that_mostly_have_them(tmp_path):
+    path = tmp_path / "v.txt"
+    path.write_text("точка_NOUN 1 2\nгорячий::точка_NOUN 3 4\nточка_PROPN 5 6\n", encoding="utf-8")
+    assert rows(read_vectors(path)) == {"точка": [1, 2], "горячий точка": [3, 4]}
+    path.write_text("Malcolm_X 1 2\ndog 3 4\n")
+    assert read_vectors(path).keys.to_list() == ["Malcolm X", "dog"]

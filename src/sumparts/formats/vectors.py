@@ -30,6 +30,16 @@ _LONGEST_LINE = 40 * MAX_DIMENSION + _LONGEST_KEY
 _HEADER = r"[ \t]*(\d{1,12})[ \t]+(\d{1,12})[ \t\r]*\n"
 _FASTTEXT_MODEL = (793712314).to_bytes(4, "little")
 _SAMPLE_LINES = 100
+_OTHER_FILES = {
+    _FASTTEXT_MODEL: "a whole fastText model; give the .vec file that goes with it",
+    b"PK\x03\x04": "a zip archive; unpack it, and give the file of vectors in it",
+    b"\x93NUMPY": "a NumPy array, which has no words; give vectors in word2vec's format",
+    **dict.fromkeys(
+        [b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"],
+        "a pickle, such as a gensim model; write it with save_word2vec_format first",
+    ),
+}
+_WORD_CLASS = r"_(?:ADJ|ADP|ADV|AUX|[CS]CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SYM|VERB|X)\b"
 
 log = logging.getLogger(__name__)
 
@@ -71,8 +81,9 @@ def read_vectors(
     opening = next(chunks, b"")
     if not Path(source).is_file():
         raise DataError(f"{name}: vectors are read from a file, not from a pipe; save them first")
-    if opening.startswith(_FASTTEXT_MODEL):
-        raise DataError(f"{name}: a whole fastText model; give the .vec file that goes with it")
+    for magic, remedy in _OTHER_FILES.items():
+        if opening.startswith(magic):
+            raise DataError(f"{name}: {remedy}")
     header = re.match(_HEADER.encode(), opening)
     if header and _is_binary(opening[header.end() :], format_suffix(source)):
         body = itertools.chain([opening[header.end() :]], chunks)
@@ -91,7 +102,7 @@ def read_vectors(
     matrix = np.frombuffer(numbers.getbuffer(), np.float32).reshape(-1, dim)
     spelled = pl.concat(keys, rechunk=True).alias("key")
     if not keep_underscores:
-        spelled = spelled.str.replace_all(r"\B_\B", " ")
+        spelled = _as_text(spelled)
     first = spelled.is_first_distinct()
     if first.all():
         return Vectors(spelled, matrix)
@@ -99,6 +110,14 @@ def read_vectors(
         f"{name}: skipped {(~first).sum():,} repeated key(s), first {spelled.filter(~first)[0]!r}"
     )
     return Vectors(spelled.filter(first), matrix[first.to_numpy()])
+
+
+def _as_text(keys: pl.Series) -> pl.Series:
+    """An underscore is a space, except in a key that begins or ends with one, like "__label__"."""
+    if 2 * keys.str.contains(_WORD_CLASS).sum() > len(keys):
+        # RusVectores and the NLPL repository write "горячий::точка_NOUN".
+        keys = keys.str.replace_all(_WORD_CLASS, "").str.replace_all("::", "_", literal=True)
+    return keys.zip_with(keys.str.contains("^_|_$"), keys.str.replace_all("_", " ", literal=True))
 
 
 def _is_binary(body: bytes, suffix: str) -> bool:
