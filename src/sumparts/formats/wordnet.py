@@ -22,6 +22,7 @@ def read_noun_senses(source: Source) -> Iterator[dict[str, Any]]:
                 ranks |= {(lemma, s): rank for rank, s in enumerate(rest[-int(count) :], 1)}
             except ValueError as error:
                 raise _damaged(index, number) from error
+    number, last_synset, last_target = 0, "", ""
     for number, line in _entries(data):
         try:
             fields, gloss = line.split(" | ", 1)
@@ -30,6 +31,8 @@ def read_noun_senses(source: Source) -> Iterator[dict[str, Any]]:
             links = list(zip(pointers[::4], pointers[1::4], strict=True))
         except ValueError as error:
             raise _damaged(data, number) from error
+        last_synset = max(last_synset, synset)
+        last_target = max([last_target, *(to for symbol, to in links if symbol[0] in "@~")])
         for word in words:
             yield {
                 "headword": word.replace("_", " "),
@@ -38,6 +41,9 @@ def read_noun_senses(source: Source) -> Iterator[dict[str, Any]]:
                 "synset": synset,
                 "hypernym_synsets": [target for symbol, target in links if symbol in ("@", "@i")],
             }
+    # A synset is named by its place in the file, in eight digits.
+    if last_target > last_synset:
+        raise DataError(f"{data}, line {number}: the file is truncated; download the database again")
 
 
 def _entries(file: Path) -> Iterator[tuple[int, str]]:
