@@ -21,6 +21,8 @@ _TOKENS_PER_CONTEXT_USE = 1_000_000
 _KINDS_OF_OPTION = {
     **dict.fromkeys(["window", "min_count", "sample", "pretokenized"], get_args(Architecture)),
     **dict.fromkeys(["burn_in", "l2"], ("poincare",)),
+    **dict.fromkeys(["epochs", "rate"], ("cbow", "skipgram", "fasttext", "glove", "poincare")),
+    "negative": ("cbow", "skipgram", "fasttext", "poincare"),
     "objective": ("fasttext",),
     "x_max": ("glove",),
     "min_context_count": ("ppmi-svd",),

@@ -101,6 +101,11 @@ def test_fit_reports_its_cross_validated_accuracy(run, bundled, tmp_path):
     assert "out of fold" in err
     assert json.loads(out.splitlines()[0])["spearman"] > 0.9
     assert run("score", "--model", "mine", "bus stop")[0] == 0
+    assert "overwrite an input" in run("fit", "r.csv", "--model", "mine", "-o", "mine")[2]
+
+
+def test_a_language_may_be_a_locale(run):
+    assert "contexts" in run("score", "горячая точка", "--lang", "ru-RU")[1]
 
 
 @pytest.mark.parametrize(
@@ -120,6 +125,9 @@ def test_fit_reports_its_cross_validated_accuracy(run, bundled, tmp_path):
         ("candidates few.txt -o few.txt", 2, "overwrite an input"),
         ("embed cbow few.txt -o vectors.png", 2, ".bin"),
         ("embed cbow few.txt -o v.txt --burn-in 3", 2, "--burn-in"),
+        ("embed glove few.txt -o v.txt --negative 3", 2, "--negative"),
+        ("build few.txt -o model --embedding ppmi-svd --epochs 3", 2, "--epochs"),
+        ("score x --lang russian", 2, "no language code"),
         ("embed poincare empty.txt -o v.txt", 1, "no pairs"),
         ("score", 2, "-i"),
         ("score --model nowhere x", 1, "nowhere"),

@@ -165,7 +165,7 @@ def test_sentences_are_evidence_as_in_score(bundled):
 
 def test_weak_ground_is_reported(toy_model, caplog):
     phrases = ["bus stop", "qqq zzz", "QQQ zzz"]
-    sumparts.evaluate(pl.DataFrame({"phrase": phrases, "rating": [1, 0, 0.5]}), toy_model)
+    sumparts.evaluate(pl.DataFrame({"phrase": phrases, "rating": [1.0, 0, 0.5]}), toy_model)
     assert "1 row(s) repeat a phrase" in caplog.text
     assert "2 of 3 phrases have no score and take the median, first 'qqq zzz'" in caplog.text
 

@@ -60,7 +60,12 @@ def test_conceptnet_gives_the_isa_edges_of_one_language(tmp_path, lang, pair):
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "line"), [("edges.csv", CONCEPTNET[:-9], 5), ("data.noun", DATA[:-30], 5), ("data.noun", DATA[: DATA.index("\n00000002")], 2)]
+    ("name", "text", "line"),
+    [
+        ("edges.csv", CONCEPTNET[:-9], 5),
+        ("data.noun", DATA[:-30], 5),
+        ("data.noun", DATA[: DATA.index("\n00000002")], 2),
+    ],
 )
 def test_a_cut_file_names_its_line(tmp_path, name, text, line):
     (tmp_path / name).write_text(text)

@@ -99,6 +99,14 @@ def test_a_learner_is_stored_and_tested_out_of_fold(toy_model, ratings, tmp_path
     assert why.baseline + effects == pytest.approx(why.result.score, abs=1e-3)
 
 
+def test_a_learner_keeps_phrases_without_vectors(toy_model, ratings, tmp_path, caplog):
+    more = ratings.vstack(pl.DataFrame({"phrase": "qqq zzz", "rating": 0.0}))
+    fitted = sumparts.fit(more, tmp_path / "m", model=toy_model, learner="knn")
+    assert cross_validate(fitted, splits=1)["n"][0] == len(more)
+    assert "as zeros" in caplog.text
+    assert "left out" not in caplog.text
+
+
 def test_a_later_fit_drops_the_learner(toy_model, ratings, tmp_path):
     first = sumparts.fit(ratings, tmp_path / "a", model=toy_model, learner="knn")
     assert sumparts.fit(ratings, tmp_path / "b", model=first).score("onion soup").low is not None

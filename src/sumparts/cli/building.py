@@ -67,16 +67,17 @@ def build(
     pairs, dictionary, idioms = pairs or [], dictionary or [], idioms or []
     options.protect_inputs(output, [*corpus, phrases, vectors, *pairs, *dictionary, *idioms])
     chosen = config.preset_settings(preset, embedding)
+    training = config.options_for(
+        embedding, dim=dim, epochs=epochs, negative=negative, window=window, min_count=min_count,
+        sample=sample, runs=runs,
+    )  # fmt: skip
     settings = config.override(
         chosen,
         standalone=standalone,
         min_phrase_count=min_phrase_count,
         min_join_count=min_join_count,
         alpha=alpha,
-        vectors=config.override(
-            chosen.vectors, dim=dim, epochs=epochs, negative=negative, window=window,
-            min_count=min_count, sample=sample, runs=runs,
-        ),
+        vectors=config.override(chosen.vectors, **training),
         pairs=config.override(
             chosen.pairs, min_count=min_pair_count, top_k=top_k, top_percent=top_percent,
             top_pairs=top_pairs, drop_percent=drop_percent, hearst=hearst,

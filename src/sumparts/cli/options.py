@@ -41,8 +41,19 @@ HeadWeight = Annotated[
     float | None, Option(help="The head's share in the sum of the words' vectors; default: 0.5.")
 ]
 MethodOption = Annotated[Method, Option(help="default, unsupervised, or a measure of the papers.")]
+
+
+def _language_code(tag: str | None) -> str | None:
+    from sumparts.languages import language_code
+
+    return tag and language_code(tag)
+
+
 Lang = Annotated[
-    str | None, Option(help="Language code; default: ru for Cyrillic text, and else en.")
+    str | None,
+    Option(
+        help="Language code; default: ru for Cyrillic text, and else en.", callback=_language_code
+    ),
 ]
 Spacy = Annotated[
     str | None, Option(metavar="NAME", help="A spaCy pipeline that tags raw text, in any language.")

@@ -68,7 +68,9 @@ def evaluate(
 
         cells = search_grid(table, sumparts.load(model), threads=threads, seed=seed)
         return write_records(cells, form, output, decimals=3)
-    scorer = options.vector_scorer(model, vectors, head_weight, lang or text_lang, encoding, encoder)
+    scorer = options.vector_scorer(
+        model, vectors, head_weight, lang or text_lang, encoding, encoder
+    )
     # Only a mixture of English and Russian is left to the script of each phrase.
     named = model or lang or (None if text_lang in ("en", "ru") else text_lang)
     report = sumparts.evaluate(
@@ -108,7 +110,7 @@ def fit(
     from sumparts.evaluation.experiments import MOST_SPLITS, cross_validate
     from sumparts.formats.records import write_records, write_text
 
-    options.protect_inputs(output, [ratings])
+    options.protect_inputs(output, [ratings, model])
     check_range("splits", splits, 1, MOST_SPLITS)
     table, text_lang = _read(ratings, column, higher_is, encoding, data)
     fitted = sumparts.fit(

@@ -73,5 +73,6 @@ def count_cooccurrences(
 
     with progress_bar("Counting co-occurrences", int(uses.sum()), "words") as advance:
         if not sum(ordered_map(count_band, range(band_count), threads)):
-            raise DataError("no two frequent words share a sentence; give more text")
+            remedy = "give more text, or --sample 0" if settings.sample else "give more text"
+            raise DataError(f"no two frequent words share a sentence; {remedy}")
     return Cooccurrences([folder / f"{band}.npy" for band in range(band_count)])

@@ -142,8 +142,8 @@ def _warn_of_weak_ground(ratings: pl.DataFrame, scores: pl.DataFrame) -> None:
     phrases = ratings["phrase"].str.strip_chars().str.to_lowercase()
     if len(repeated := phrases.filter(~phrases.is_first_distinct())):
         log.warning(
-            f"{len(repeated):,} row(s) repeat a phrase, first {repeated[0]!r}; each counts as a new "
-            "one, so intervals and p-values are too small; give one mean rating for each phrase"
+            f"{len(repeated):,} row(s) repeat a phrase, first {repeated[0]!r}; each counts as a "
+            "new one, so intervals and p-values are too small; give one mean rating for each phrase"
         )
     unscored = ratings.select("phrase", scores["reason"]).filter(scores["score"].is_null())
     if 2 * len(unscored) > len(ratings):

@@ -43,7 +43,9 @@ def read_noun_senses(source: Source) -> Iterator[dict[str, Any]]:
             }
     # A synset is named by its place in the file, in eight digits.
     if last_target > last_synset:
-        raise DataError(f"{data}, line {number}: the file is truncated; download the database again")
+        raise DataError(
+            f"{data}, line {number}: the file is truncated; download the database again"
+        )
 
 
 def _entries(file: Path) -> Iterator[tuple[int, str]]:

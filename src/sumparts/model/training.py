@@ -66,7 +66,7 @@ def fit(
     if learner and learner != "signals":
         store.vectors(f"--learner {learner}")
     with new_model(Path(target)) as folder:
-        signals, table = training_data(store, ratings)
+        signals, table = training_data(store, ratings, quiet=learner is not None)
         if (count := table["key"].n_unique()) < FEWEST_RATINGS:
             raise DataError(f"{name}: {count} phrases can be scored; give {FEWEST_RATINGS} or more")
         for entry in store.manifest["contents"]:
@@ -126,13 +126,17 @@ def _write_examples(learned: Learned, ratings: pl.DataFrame) -> None:
         maintain_order=True,
     ).agg(pl.col("phrase").first(), pl.col("rating").mean())
     query = look_up(store, distinct["phrase"])
+    if unknown := query.parts.phrases["reason"].count():
+        log.warning(f"{unknown:,} rated phrase(s) cannot be scored, and are learned from as zeros")
     targets = Targets.of(query, store)
     words = {role: targets.word_keys(role) for role in query.parts.roles}
     store.folder.write_table(EXAMPLES, distinct.select("rating", key=query.keys, **words))
     store.folder.write_array(EXAMPLE_FEATURES, learned.features(query, all_signals(store, query)))
 
 
-def training_data(store: Store, ratings: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+def training_data(
+    store: Store, ratings: pl.DataFrame, *, quiet: bool = False
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The signals and the completed ratings of the phrases that the model can score."""
     query = look_up(store, ratings["phrase"])
     defaults = {
@@ -148,6 +152,6 @@ def training_data(store: Store, ratings: pl.DataFrame) -> tuple[pl.DataFrame, pl
         pl.col(*defaults).cast(pl.Float64), key=query.keys
     )
     usable = query.parts.phrases["reason"].is_null()
-    if not usable.all():
+    if not (quiet or usable.all()):
         log.warning(f"left out {(~usable).sum():,} rated phrase(s) that the model cannot score")
     return all_signals(store, query).filter(usable), table.filter(usable)
