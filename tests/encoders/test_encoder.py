@@ -9,8 +9,10 @@ from typer.testing import CliRunner
 
 import sumparts
 from sumparts.cli import app
+from sumparts.encoders.model import Encoder
 from sumparts.encoders.transformer import Transformer
 from sumparts.encoders.uses import Use
+from sumparts.languages import get_language
 from sumparts.model.learned import stored_learner
 
 torch = pytest.importorskip("torch", reason='needs pip install ".[neural]"')
@@ -134,6 +136,9 @@ def test_the_default_encoder_tells_french_idioms_from_literal_phrases():
     scores = encoder.score_many(PHRASES, sentences=SENTENCES)
     assert scores["score"][[0, 3]].max() + 0.15 < scores["score"][[1, 4]].min()
     assert scores["score"].is_between(scores["low"], scores["high"]).all()
+    english = Encoder(encoder.name, encoder.transformer, get_language("en"))
+    assert "no fair test" in english.caveat("default")
+    assert encoder.caveat("default") is english.caveat("unsupervised") is None
 
 
 def test_a_learner_takes_an_encoders_states(folder, tmp_path):

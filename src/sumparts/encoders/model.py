@@ -85,6 +85,14 @@ class Encoder(Scoring):
         uses = list(locate(parsed, given.set(unscorable, None), self.language))
         return self._read(uses, self._readout("default"))
 
+    def caveat(self, method: Method) -> str | None:
+        if not (self.probe and method == "default" and self.language.code == "en"):
+            return None
+        return (
+            "this encoder's probe was fitted on reddy++ and on the bundled model's scores, so "
+            "English ratings are no fair test of it; --method unsupervised saw none"
+        )
+
     def _readout(self, method: Method) -> Probe | Formula:
         if method not in _METHODS:
             raise UsageError(f"--method {method} needs a model; use {', '.join(_METHODS)}")

@@ -69,6 +69,8 @@ def evaluate(
 
     scores = scores_by(method)
     _warn_of_weak_ground(ratings, scores)
+    if scorer and (caveat := scorer.caveat(method)):
+        log.warning(caveat)
     if fitted := int(scores["fitted"].sum()):
         log.warning(
             f"the scorer was fitted on {fitted:,} of these {len(ratings):,} phrases; their scores "

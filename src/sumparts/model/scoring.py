@@ -18,6 +18,10 @@ class Scoring(ABC):
         scores = self.score_many([phrase] * (len(given) or 1), method, sentences=given or None)
         return Score(**scores.row(0, named=True))
 
+    def caveat(self, method: Method) -> str | None:
+        """Why a comparison with ratings might flatter this method."""
+        return None
+
     @abstractmethod
     def score_many(
         self,
