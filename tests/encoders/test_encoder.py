@@ -120,12 +120,14 @@ def test_the_command_prints_a_record_for_each_row(encoder, folder, tmp_path):
 
 def test_evaluate_reads_the_sentences_too(encoder, folder, tmp_path):
     uses, ratings, output = (tmp_path / name for name in ("s.csv", "r.csv", "report.json"))
-    pl.DataFrame({"phrase": PHRASES, "sentence": SENTENCES}).write_csv(uses)
-    scores = encoder.score_many(PHRASES, sentences=SENTENCES)
+    pl.DataFrame({"phrase": PHRASES[1:], "sentence": SENTENCES[1:]}).write_csv(uses)
+    scores = encoder.score_many(PHRASES[1:], sentences=SENTENCES[1:])
     scores.select("phrase", "score").write_csv(ratings)
     command = ["evaluate", ratings, "--lang", "fr", "--encoder", folder, "--sentences", uses]
     assert CliRunner().invoke(app, list(map(str, [*command, "-o", output]))).exit_code == 0
-    assert json.loads(output.read_text())[0]["pearson"] == 1
+    report = json.loads(output.read_text())
+    assert report[0]["pearson"] == 1
+    assert "frequency" not in [row["method"] for row in report]
 
 
 def test_the_default_encoder_tells_french_idioms_from_literal_phrases():

@@ -86,7 +86,7 @@ def evaluate(
         key=lambda name: np.nan_to_num(spearman(fill_gaps(values[name]), truth), nan=-1),
         default=None,
     )
-    baselines = {"frequency": frequency} if frequency.any() else {}
+    baselines = {"frequency": frequency} if np.ptp(np.nan_to_num(frequency)) else {}
     against = against or ("cosine" if method == "paper" else None)
     if best and best != against:
         baselines[f"best signal: {best}"] = values[best]
