@@ -55,7 +55,8 @@ def test_a_wordnet_table(tmp_path):
     ("lang", "pair"), [("en", ("hot dog", "snack food")), ("fr", ("chien", "animal"))]
 )
 def test_conceptnet_gives_the_isa_edges_of_one_language(tmp_path, lang, pair):
-    (tmp_path / "assertions.csv.gz").write_bytes(gzip.compress(CONCEPTNET.encode()))
+    text = CONCEPTNET.replace("\n", " \r\n \n", 2)
+    (tmp_path / "assertions.csv.gz").write_bytes(gzip.compress(text.encode()))
     assert read_pairs(tmp_path / "assertions.csv.gz", lang=lang).rows() == [(*pair, None)]
 
 

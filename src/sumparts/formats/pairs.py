@@ -47,7 +47,7 @@ def _read_conceptnet(source: Source, encoding: str | None, lang: str) -> pl.Data
     """The assertions file: an edge's name, relation, start, end and notes in JSON on each line."""
     term = rf"\t/c/{re.escape(lang)}/([^/\t]+)[^\t]*"
     edge, pairs = re.compile(rf"\t/r/IsA{term}{term}\t"), []
-    for number, line in enumerate(split_lines(read_text(source, encoding)), 1):
+    for number, line in enumerate(map(str.rstrip, split_lines(read_text(source, encoding))), 1):
         if line and (line.count("\t") != 4 or not line.endswith("}")):
             raise DataError(
                 f"{source_name(source)}, line {number}: not a whole ConceptNet edge; download the "
