@@ -55,4 +55,5 @@ if __name__ == "__main__":
     files = [data_folder() / "checks" / f for f in ("mammal_closure.tsv", "noun_closure.tsv.xz")]
     show([with_defaults(file) for file in files])
     mammals, nouns = map(read_pairs, files)
+    train_poincare(mammals, PoincareSettings(epochs=1))  # Loads the kernels.
     show([compare("mammals", mammals, 50), compare("nouns", nouns, 3)])

@@ -201,7 +201,7 @@ VECTORS: Mapping[Architecture, VectorSettings] = {
     "cbow": VectorSettings("cbow", enough_words=40_000_000),
     "skipgram": VectorSettings("skipgram", enough_words=40_000_000),
     "fasttext": VectorSettings("fasttext", enough_words=40_000_000),
-    "glove": VectorSettings("glove", window=10, epochs=15, rate=1),
+    "glove": VectorSettings("glove", window=10, epochs=15, rate=0.5),
     "ppmi-svd": VectorSettings("ppmi-svd", window=10),
 }
 _PAPER_CBOW = VectorSettings(dim=750, epochs=15, negative=25, sample=1e-6, rate=0.025)
@@ -213,7 +213,7 @@ PAPER_VECTORS: Mapping[Architecture, VectorSettings] = {
         "fasttext", dim=300, min_count=2, sample=1e-3, rate=0.025, objective="cbow",
         phrase_ngrams=True,
     ),
-    "glove": VectorSettings("glove", dim=500, epochs=15, x_max=75, sample=0, rate=1),
+    "glove": VectorSettings("glove", dim=500, epochs=15, x_max=75, sample=0, rate=0.5),
     "ppmi-svd": VectorSettings("ppmi-svd", dim=750, min_context_count=1000, sample=0),
 }  # fmt: skip
 # For reconstructing a hierarchy. The paper's L2 term crowds all hypernyms into the centre.
