@@ -19,7 +19,7 @@ from sumparts.config import BuildSettings
 from sumparts.formats.phrases import read_ratings
 from sumparts.model.folder import new_model
 from sumparts.model.store import BUNDLED, Store, write_space
-from sumparts.signals.catalogue import KINDS, PAPER, STORED
+from sumparts.signals.catalogue import KINDS, LISTED, PAPER, STORED
 from sumparts.vectors import Vectors
 
 WORDS = 90_000
@@ -78,8 +78,7 @@ def coarsen(column: pl.Series) -> pl.Series:
 
 def trim(full: Store, target: Path, attribution: list[str]) -> None:
     """Keep numbers and word lists only: no corpus, no phrase vectors, no ball."""
-    listed = pl.max_horizontal(KINDS["listing"]) > 0
-    phrases = full.phrases.filter((pl.col("uses") >= 3) | listed)
+    phrases = full.phrases.filter((pl.col("uses") >= 3) | LISTED)
     graded = [name for name in (*STORED, *PAPER) if name not in KINDS["listing"]]
     traits = full.space.table.drop("key", "count", "capitalised")
     space = replace(full.space, table=full.space.table.with_columns(map(coarsen, traits)))

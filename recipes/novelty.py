@@ -9,8 +9,8 @@ import polars as pl
 
 import sumparts
 from sumparts.discovery import novelty
-from sumparts.discovery.shortlist import LISTED
 from sumparts.scoring.logistic import fit_weights, write_weights
+from sumparts.signals.catalogue import LISTED
 
 FEWEST_USES = 8
 IDIOMATIC = 0.5

@@ -32,7 +32,7 @@ from sumparts.phrases.candidates import mine_candidates
 from sumparts.phrases.parts import find_parts
 from sumparts.scoring.fitting import FEATURES, fit_scorer
 from sumparts.scoring.scorer import Scorer
-from sumparts.signals.catalogue import KINDS
+from sumparts.signals.catalogue import KINDS, LISTED
 from sumparts.vectors import Vectors
 
 WORDS = 70_000
@@ -119,7 +119,7 @@ def thinned(english: Store, signals: pl.DataFrame, random: np.random.Generator) 
     """English phrases with as little evidence as Russian ones have: the corpus is an eighth of the
     size, and the dictionaries leave out most idioms."""
     seen, listed = (pl.Series(random.random(len(signals)) >= HIDDEN_SHARE) for _ in range(2))
-    stored = seen | (listed & signals.select(pl.max_horizontal(KINDS["listing"]) > 0).to_series())
+    stored = seen | (listed & signals.select(LISTED).to_series())
     in_inventory = [name for name in KINDS["substitution"] if name not in FROM_TEXT]
     kept = [(seen, FROM_TEXT), (listed, FROM_DICTIONARY), (stored, in_inventory)]
     hidden = signals.with_columns(

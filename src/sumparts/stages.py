@@ -22,6 +22,7 @@ from sumparts.formats.streams import Sources, source_list
 from sumparts.hypernyms.hearst import count_pairs
 from sumparts.hypernyms.selection import rank_pairs
 from sumparts.languages import get_language
+from sumparts.model.scoring import one_or_many
 from sumparts.phrases import concordance as keyword_in_context
 from sumparts.phrases.candidates import draw, mine_candidates
 from sumparts.phrases.inventory import make_inventory
@@ -87,7 +88,7 @@ def concordance(
 ) -> pl.DataFrame:
     """The rows of `Model.concordance`, from text that has no model."""
     settings, language = ConcordanceSettings(limit, width, sort), get_language(lang)
-    typed = pl.Series([phrases] if isinstance(phrases, str) else list(phrases), dtype=pl.String)
+    typed = one_or_many(phrases)
     with temporary_corpus(corpus, language, thread_count(threads), encoding) as shards:
         return keyword_in_context.concordance(shards, language, typed, settings)
 

@@ -2,7 +2,6 @@
 
 import logging
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -11,7 +10,6 @@ from sumparts.annotation.projects import MOST_ITEMS
 from sumparts.corpus.shards import temporary_corpus
 from sumparts.discovery.profiles import example_sentences, profile_phrases
 from sumparts.errors import DataError
-from sumparts.execution import thread_count
 from sumparts.formats.tables import Table
 from sumparts.indexing import find_keys, nullable
 from sumparts.model.model import Model
@@ -118,7 +116,7 @@ def _add_sentences(model: Model, items: pl.DataFrame) -> pl.DataFrame:
     lacking = items.filter(pl.col("sentence").list.len() == 0)
     if model.store.corpus is None or lacking.is_empty():
         return items
-    corpus = replace(model.store.corpus, threads=thread_count(None))
+    corpus = model.store.corpus.on_threads(None)
     profiles = profile_phrases(corpus, model.store.language, lacking)
     found = example_sentences(corpus, profiles, lacking["key"], MOST_CONTEXTS)
     return (

@@ -14,7 +14,7 @@ import polars as pl
 
 from sumparts.corpus.parsing import Parser
 from sumparts.errors import DataError, UsageError
-from sumparts.execution import ordered_map
+from sumparts.execution import ordered_map, thread_count
 from sumparts.formats.corpus import Block, corpus_files, read_blocks
 from sumparts.formats.streams import STANDARD_INPUT, Sources, source_list, source_name
 from sumparts.languages import Language
@@ -44,6 +44,10 @@ class Corpus:
     @property
     def token_count(self) -> int:
         return int(self.index["tokens"].sum())
+
+    def on_threads(self, threads: int | None) -> "Corpus":
+        """None is every core."""
+        return Corpus(self.folder, thread_count(threads))
 
     def shard(self, number: int) -> Tokens:
         types, ids, sentences = _shard_files(self.folder, number)

@@ -4,9 +4,8 @@ import polars as pl
 
 from sumparts.discovery.novelty import idiom_likeness
 from sumparts.model.model import Model
-from sumparts.signals.catalogue import KINDS
+from sumparts.signals.catalogue import LISTED
 
-LISTED = pl.max_horizontal(KINDS["listing"]) > 0
 _SIZE = 20_000
 # How far one unit of `idiom_likeness` above zero lowers the score of an unlisted phrase.
 _LIKENESS_STEP = 0.04

@@ -1,6 +1,6 @@
 """`discover`: a model's shortlist, seen in its corpus, sorted into lists and ranked."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import get_args
 
 import polars as pl
@@ -11,7 +11,6 @@ from sumparts.discovery.profiles import MOST_EXAMPLES, Profiles, example_sentenc
 from sumparts.discovery.ranking import kind_of_phrase, shrunk_scores
 from sumparts.discovery.shortlist import shortlist
 from sumparts.errors import UsageError
-from sumparts.execution import thread_count
 from sumparts.languages import Language
 from sumparts.model.model import Model
 from sumparts.phrases.noun_phrases import cite_noun_phrases, head_places
@@ -37,7 +36,7 @@ class Survey:
     @classmethod
     def of(cls, model: Model, threads: int | None = None) -> "Survey":
         store = model.store
-        corpus = store.corpus and replace(store.corpus, threads=thread_count(threads))
+        corpus = store.corpus and store.corpus.on_threads(threads)
         phrases = shortlist(model, _UNLISTED_MIN_COUNT, listed_only=corpus is None)
         if corpus is None:
             profiles, table = None, _from_stored_counts(phrases, store.language)

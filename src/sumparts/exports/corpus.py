@@ -33,9 +33,7 @@ def joined_text(
         continues = np.cumsum(steps)[:-1] > 0
         table = tokens.types.select("space", "form", "key")[tokens.ids].with_columns(
             continues=continues,
-            sentence=np.repeat(
-                np.arange(len(tokens.sentence_starts)), np.diff(tokens.sentence_bounds)
-            ),
+            sentence=tokens.sentence_numbers,
         )
         return _keys(table) if lemmas else _forms(table)
 

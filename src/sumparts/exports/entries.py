@@ -1,6 +1,6 @@
 """Which phrases an export holds, and what is known of each."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import get_args
 
 import polars as pl
@@ -9,7 +9,6 @@ from sumparts.annotation.decisions import Decision
 from sumparts.config import check_range
 from sumparts.discovery.profiles import example_sentences, profile_phrases
 from sumparts.errors import DataError
-from sumparts.execution import thread_count
 from sumparts.model.model import Model
 
 _THRESHOLD = 0.5
@@ -93,7 +92,7 @@ def _describe(model: Model, phrases: pl.DataFrame, threads: int | None) -> pl.Da
     if (corpus := model.store.corpus) is None:
         frequency = scores["signals"].struct["frequency"]
         return phrases.with_columns(frequency, forms=None, examples=None)
-    corpus = replace(corpus, threads=thread_count(threads))
+    corpus = corpus.on_threads(threads)
     profiles = profile_phrases(corpus, model.store.language, phrases)
     for table in (profiles.table, example_sentences(corpus, profiles, phrases["key"], 1)):
         phrases = phrases.join(table, on="key", how="left", maintain_order="left")

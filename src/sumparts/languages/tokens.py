@@ -34,6 +34,11 @@ class Tokens:
     def sentence_bounds(self) -> Integers:
         return np.append(self.sentence_starts, len(self.ids))
 
+    @property
+    def sentence_numbers(self) -> Integers:
+        """The sentence that each token is in."""
+        return np.repeat(np.arange(len(self.sentence_starts)), np.diff(self.sentence_bounds))
+
     def with_types(self, types: pl.DataFrame, ids: Integers | None = None) -> "Tokens":
         return replace(self, types=types, ids=self.ids if ids is None else ids)
 

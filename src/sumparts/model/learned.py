@@ -17,8 +17,7 @@ from sumparts.model.queries import Query
 from sumparts.model.store import Store
 from sumparts.scoring import learners
 from sumparts.scoring.scorer import FOLDS, checksums, squash
-from sumparts.signals.catalogue import SKETCH
-from sumparts.signals.meaning import sketch_signs
+from sumparts.signals.meaning import signs_or_zeros
 from sumparts.signals.space import DIM
 from sumparts.vectors import Vectors, blocks
 
@@ -65,8 +64,7 @@ class Learned:
         if self.recipe.name == "signals":
             words = Vectors(targets.words, store.space.vectors)
             columns = [words.lookup(targets.word_keys(role)) for role in query.parts.roles]
-            has_sketch = query.stored[SKETCH[0]].is_not_null().to_numpy()
-            columns.append(sketch_signs(query.stored) * has_sketch[:, None])
+            columns.append(signs_or_zeros(query.stored))
             if self._states:
                 columns.append(self._states.of(query.stored["phrase"].fill_null(query.keys)))
             scalars = signals.select(self.recipe.signals).cast(pl.Float32)

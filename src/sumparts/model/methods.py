@@ -11,7 +11,7 @@ from sumparts.model.store import Store
 from sumparts.records import Method
 from sumparts.scoring.blend import Blend
 from sumparts.scoring.unsupervised import unsupervised_scores
-from sumparts.signals.catalogue import AXES, KINDS, PAPER, TRIPLE
+from sumparts.signals.catalogue import AXES, KINDS, LISTED, PAPER, TRIPLE
 
 _NUMBERS = ("score", "low", "high", "head_score", "modifier_score")
 _PLACES = 4
@@ -99,7 +99,7 @@ def evidence_scores(
         "contexts": pl.col("uses") > 0,
         "definitions": pl.col("has_definition"),
         "taxonomy": pl.col("class_head").is_not_null(),
-        "listing": pl.max_horizontal(KINDS["listing"]) > 0,
+        "listing": LISTED,
     }
     labels = [
         "+".join(name for bit, name in enumerate(present) if code >> bit & 1) or "words"

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +12,7 @@ from sumparts.errors import DataError, UsageError
 from sumparts.execution import ordered_map, thread_count
 from sumparts.model.methods import score_query
 from sumparts.model.queries import look_up
-from sumparts.model.scoring import Scoring, paired, rows_of, strings
+from sumparts.model.scoring import Scoring, one_or_many, paired, rows_of, strings
 from sumparts.model.store import BUNDLED, Store
 from sumparts.records import Explanation, ExportFormat, Kind, Markup, Method
 from sumparts.scanning.settings import ScanSettings
@@ -85,8 +84,8 @@ class Model(Scoring):
                 f"{self.store.folder.path}: this model holds no text; build one from your corpus, "
                 "or search the text itself with --corpus"
             )
-        corpus = replace(self.store.corpus, threads=thread_count(threads))
-        typed = strings([phrases] if isinstance(phrases, str) else phrases, "phrases")
+        corpus = self.store.corpus.on_threads(threads)
+        typed = one_or_many(phrases)
         return concordance(corpus, self.store.language, typed, settings)
 
     def scan(

@@ -6,7 +6,7 @@ import polars as pl
 
 from sumparts.model.queries import Query, look_up, stored_rows
 from sumparts.model.store import Store
-from sumparts.signals.catalogue import KINDS
+from sumparts.signals.catalogue import LISTED
 
 # Two of the three words are in the inner phrase.
 _INNER_SHARE = 2 / 3
@@ -58,4 +58,4 @@ def heed_inner_phrases(
 
 
 def _is_listed(stored: pl.DataFrame) -> pl.Series:
-    return stored.select(pl.max_horizontal(KINDS["listing"]).fill_null(0) > 0).to_series()
+    return stored.select(LISTED.fill_null(False)).to_series()

@@ -47,6 +47,10 @@ def paired(
     return typed, given
 
 
+def one_or_many(phrases: str | Iterable[str | None]) -> pl.Series:
+    return strings([phrases] if isinstance(phrases, str) else phrases, "phrases")
+
+
 def strings(values: Iterable[str | None], name: str) -> pl.Series:
     if isinstance(values, str):
         raise UsageError(f"{name} must be a list of strings; for one phrase, call score")

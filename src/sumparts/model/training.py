@@ -2,7 +2,7 @@
 
 import logging
 import shutil
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, get_args
 
@@ -109,7 +109,7 @@ def _train_unjoined(store: Store, folder: Folder, threads: int) -> None:
     if f"{UNJOINED}.npy" in store.manifest["contents"]:
         return
     assert store.corpus
-    built, corpus = store.manifest["settings"], replace(store.corpus, threads=threads)
+    built, corpus = store.manifest["settings"], store.corpus.on_threads(threads)
     settings = VectorSettings(**built["vectors"])
     with corpus_trainer(
         corpus, corpus.word_counts(), pl.Series(dtype=pl.String), min_count=settings.min_count,

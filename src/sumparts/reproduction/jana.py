@@ -19,6 +19,7 @@ from sumparts.reproduction.workspace import Workspace, digests
 from sumparts.signals.hypernymy import HypernymSets
 from sumparts.vectors import Vectors
 
+Digests = list[str | None]
 MODEL_DP = Cell(k=5, m=10, drop=1)
 SHORT_DIM = 50
 _SETTINGS = PRESETS["paper"]
@@ -67,18 +68,26 @@ class JanaParts:
         signals = {name: self.targets.distributional(self.vectors(name)) for name in self.settings}
         return {name: table["cosine"].to_numpy() for name, table in signals.items()}
 
-    def _sources(self, lexical: bool) -> list[Source]:
-        return self.lexicons if lexical else self.own_pairs
+    @cached_property
+    def _listed(self) -> tuple[pl.DataFrame, Digests]:
+        return self._read_pairs("lexical pairs", self.lexicons)
 
-    def pairs(self, *, lexical: bool = False) -> pl.DataFrame:
-        work, sources = self.work, self._sources(lexical)
+    @cached_property
+    def _extracted(self) -> tuple[pl.DataFrame, Digests]:
+        return self._read_pairs("pairs", self.own_pairs)
+
+    def _read_pairs(self, name: str, sources: list[Source]) -> tuple[pl.DataFrame, Digests]:
+        work, origin = self.work, digests(sources)
 
         def gather() -> pl.DataFrame:
             listed = [read_pairs(source, work.encoding, work.language.code) for source in sources]
             found = listed or [count_pairs(work.corpus, work.language)]
             return order_pairs(pl.concat([NO_PAIRS, *found], how="diagonal_relaxed"), work.language)
 
-        return work.table("lexical pairs" if lexical else "pairs", gather, digests(sources))
+        return work.table(name, gather, origin), origin
+
+    def pairs(self, *, lexical: bool = False) -> pl.DataFrame:
+        return (self._listed if lexical else self._extracted)[0]
 
     def hierarchy(self, cell: Cell, *, lexical: bool = False) -> Hierarchy:
         pairs = self.pairs(lexical=lexical)
@@ -96,7 +105,8 @@ class JanaParts:
             return Vectors(kept, ball.lookup(kept))
 
         name = f"{'lexical ' * lexical}ball k={cell.k} m={cell.m} drop={cell.drop}"
-        inputs = digests(self._sources(lexical)), _SETTINGS.pairs, _SETTINGS.poincare
+        _, origin = self._listed if lexical else self._extracted
+        inputs = origin, _SETTINGS.pairs, _SETTINGS.poincare
         return self.work.stored_vectors(name, train, inputs, self.work.seed, terms.to_list())
 
     def hypernymy(self, cell: Cell, *, lexical: bool = False) -> Floats:

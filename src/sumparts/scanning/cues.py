@@ -12,8 +12,7 @@ from sumparts.model.store import Store
 from sumparts.phrases.matching import Matches
 from sumparts.phrases.noun_phrases import in_longer_name, in_quotes, telling_capitals
 from sumparts.scoring.logistic import probability, read_weights
-from sumparts.signals.catalogue import SKETCH
-from sumparts.signals.meaning import sketch_signs
+from sumparts.signals.meaning import signs_or_zeros
 from sumparts.vectors import blocks, unit
 
 WEIGHTS_FILE = Path(__file__).with_name("literal_here.json")
@@ -49,8 +48,7 @@ def _context_cues(store: Store, words: Words, found: Matches, query: Query) -> p
     ids, sentences = words.lookup(space.table["key"]), np.cumsum(words.opens_sentence)
     own = np.full((len(query.keys), 2), -1)
     own[parts.rows] = np.stack([parts.modifiers, parts.heads], axis=1)
-    sketched = query.stored[SKETCH[0]].is_not_null().to_numpy()
-    usual = unit(sketch_signs(query.stored)) * sketched[:, None]
+    usual = np.nan_to_num(unit(signs_or_zeros(query.stored)))
 
     def directions(rows: Integers) -> Floats:
         distinct, places = np.unique(rows, return_inverse=True)

@@ -12,6 +12,7 @@ from sumparts.corpus.words import Words
 from sumparts.languages import Language
 from sumparts.model.methods import evidence_scores, score_query
 from sumparts.model.queries import Query, all_signals, look_up
+from sumparts.model.scoring import one_or_many
 from sumparts.model.store import Store
 from sumparts.phrases.matching import Matches, PhraseMatcher, possible_rows, without_overlaps
 from sumparts.phrases.noun_phrases import (
@@ -48,7 +49,7 @@ def character_spans(words: Words, found: Matches) -> tuple[Integers, Integers]:
 
 
 def keyed_list(phrases: Iterable[str], language: Language) -> pl.DataFrame:
-    typed = pl.Series([phrases] if isinstance(phrases, str) else list(phrases), dtype=pl.String)
+    typed = one_or_many(phrases)
     table = pl.DataFrame({"key": language.normalise(typed), "phrase": typed.str.strip_chars()})
     return table.filter(pl.col("key") != "").unique("key", keep="first", maintain_order=True)
 

@@ -126,7 +126,7 @@ def _cupt_sentences(scanned: Scanned) -> str:
     starts, stops = (scanned.uses[name].to_numpy() for name in ("start", "end"))
     uses = stops.searchsorted(ends)
     table = table.with_columns(
-        sentence=np.repeat(np.arange(len(tokens.sentence_starts)), np.diff(tokens.sentence_bounds)),
+        sentence=tokens.sentence_numbers,
         use=pl.Series(uses).set(pl.Series(np.append(starts, ends[-1])[uses] >= ends), None),
     )
     number = use.rank("dense").over("sentence").cast(pl.String)

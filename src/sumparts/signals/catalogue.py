@@ -52,6 +52,9 @@ KINDS = {
     "words": ("word_similarity", "word_fit", *_by_role(*WORD_TRAITS, *FAMILY_TRAITS, *WORD_AXES)),
 }
 
+LISTED = pl.max_horizontal(KINDS["listing"]) > 0
+"""Whether any dictionary has the phrase; null for a phrase that the model lacks."""
+
 _STEPS = 100
 # Past this many uses a source is reliable, and should not drown the other.
 _MOST_USES = 100

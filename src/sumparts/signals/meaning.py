@@ -33,6 +33,12 @@ def sketch_signs(stored: pl.DataFrame) -> Floats:
     return np.unpackbits(packed.view(np.uint8), axis=1).astype(np.float32) * 2 - 1
 
 
+def signs_or_zeros(stored: pl.DataFrame) -> Floats:
+    """`sketch_signs`, with zeros for a row that has no sketch."""
+    signs: Floats = sketch_signs(stored) * stored[SKETCH[0]].is_not_null().to_numpy()[:, None]
+    return signs
+
+
 def meaning_signals(stored: pl.DataFrame, space: WordSpace) -> pl.DataFrame:
     rows = stored[SKETCH[0]].is_not_null().arg_true().to_numpy()
     sketches = stored.select(SKETCH)[rows]
