@@ -1,3 +1,4 @@
+import io
 import random
 import subprocess
 import sys
@@ -96,13 +97,56 @@ def bundled():
 def run(tmp_path):
     """Run the real command in a folder of its own."""
 
-    def command(*arguments, stdin=b""):
+    def command(*arguments, stdin=b"", start=("-m", "sumparts")):
         done = subprocess.run(
-            [sys.executable, "-m", "sumparts", *map(str, arguments)],
+            [sys.executable, *start, *map(str, arguments)],
             input=stdin,
             capture_output=True,
             cwd=tmp_path,
         )
         return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+    return command
+
+
+# Each thread reserves memory, so their number is fixed. CPU time, unlike the clock, does not
+# depend on what else the machine is doing.
+CAPPED = """
+import os, resource
+os.environ.update(POLARS_MAX_THREADS="2", OPENBLAS_NUM_THREADS="1", NUMBA_NUM_THREADS="2")
+resource.setrlimit(resource.RLIMIT_DATA, ({megabytes} << 20,) * 2)
+resource.setrlimit(resource.RLIMIT_CPU, ({seconds},) * 2)
+from sumparts.cli import main
+main()
+"""
+
+
+@pytest.fixture
+def capped(run):
+    """As `run`, but the test fails if the command needs more memory or CPU time than this."""
+
+    def command(*arguments, stdin=b"", megabytes=1500, seconds=30):
+        start = "-c", CAPPED.format(megabytes=megabytes, seconds=seconds)
+        code, printed, said = run(*arguments, stdin=stdin, start=start)
+        assert code >= 0, f"killed by signal {-code}, at a cap on memory or time: {said[-500:]}"
+        assert "out of memory" not in said
+        assert "Traceback" not in said
+        return code, printed, said
+
+    return command
+
+
+@pytest.fixture
+def call(tmp_path, monkeypatch, capfd):
+    """As `run`, but in this process, which saves half a second."""
+    from sumparts.cli import run_command
+
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin))))
+        capfd.readouterr()
+        code = run_command(list(map(str, arguments)))
+        return code, *capfd.readouterr()
 
     return command

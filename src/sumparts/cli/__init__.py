@@ -3,6 +3,8 @@
 import logging
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -19,6 +21,8 @@ from sumparts.cli import (
     workflow,
 )
 from sumparts.errors import SumpartsError, UsageError
+
+log = logging.getLogger("sumparts")
 
 app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -60,22 +64,40 @@ def _options(
 
 
 def main() -> None:
-    logging.basicConfig(format="sumparts: %(message)s")
-    logging.getLogger("sumparts").setLevel(logging.INFO)
     # Unwinding removes a half-written model, which the default action would leave behind.
     for stop in signal.Signals:
         # A hang-up that nohup ignores stays ignored.
         if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) == signal.SIG_DFL:
             signal.signal(stop, lambda number, _: sys.exit(128 + number))
+    sys.exit(run_command(sys.argv[1:]))
+
+
+def run_command(arguments: list[str]) -> int:
+    """The exit code: 0, 1 for bad data, or 2 for bad usage."""
+    with _logging_to_stderr():
+        try:
+            return int(app(arguments or ["--help"], "sumparts", standalone_mode=False) or 0)
+        except typer.TyperException as error:
+            log.error(f"{error.format_message()} See --help.")
+            return error.exit_code
+        except SumpartsError as error:
+            log.error(error)
+            return 2 if isinstance(error, UsageError) else 1
+        except MemoryError:
+            log.error("out of memory; lower --dim or raise --min-count")
+        except OSError as error:
+            log.error(error)
+        return 1
+
+
+@contextmanager
+def _logging_to_stderr() -> Iterator[None]:
+    handler, level = logging.StreamHandler(), log.level
+    handler.setFormatter(logging.Formatter("sumparts: %(message)s"))
+    logging.root.addHandler(handler)
+    log.setLevel(logging.INFO)
     try:
-        sys.exit(app(sys.argv[1:] or ["--help"], "sumparts", standalone_mode=False))
-    except typer.TyperException as error:
-        print(f"sumparts: {error.format_message()} See --help.", file=sys.stderr)
-        sys.exit(error.exit_code)
-    except SumpartsError as error:
-        print(f"sumparts: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, UsageError) else 1)
-    except MemoryError:
-        sys.exit("sumparts: out of memory; lower --dim or raise --min-count")
-    except OSError as error:
-        sys.exit(f"sumparts: {error}")
+        yield
+    finally:
+        logging.root.removeHandler(handler)
+        log.setLevel(level)
