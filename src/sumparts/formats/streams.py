@@ -20,6 +20,7 @@ Sources = Source | Sequence[Source]
 STANDARD_INPUT = "-"
 _COMPRESSION_SUFFIXES = {".gz", ".bz2", ".xz", ".zst"}
 _CHUNK_BYTES = 1 << 20
+_LARGE_BZIP2_BYTES = 1 << 20
 
 log = logging.getLogger(__name__)
 
@@ -46,10 +47,8 @@ def file_digest(source: Source) -> str | None:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def read_bytes(source: Source, advance: Advance | None = None) -> Iterator[bytes]:
+def read_bytes(source: Source, advance: Advance | None = None, threads: int = 1) -> Iterator[bytes]:
     """Decompressed chunks. `advance` is told how many stored bytes each one took."""
-    from xopen import xopen
-
     name = source_name(source)
     opened: AbstractContextManager[BinaryIO]
     try:
@@ -62,10 +61,9 @@ def read_bytes(source: Source, advance: Advance | None = None) -> Iterator[bytes
     with opened as stored:
         reported = 0
         try:
-            stream = xopen(stored, "rb", threads=0)
-            while chunk := stream.read(_CHUNK_BYTES):
+            in_parallel = threads > 1 and _is_large_bzip2(source)
+            for chunk, position in _bunzip(name, threads) if in_parallel else _decompress(stored):
                 if advance:
-                    position = stored.tell() if stored.seekable() else reported + len(chunk)
                     advance(position - reported)
                     reported = position
                 yield chunk
@@ -76,6 +74,30 @@ def read_bytes(source: Source, advance: Advance | None = None) -> Iterator[bytes
             ) from error
 
 
+def _decompress(stored: BinaryIO) -> Iterator[tuple[bytes, int]]:
+    """Each chunk, and how far into the stored bytes it reaches."""
+    from xopen import xopen
+
+    stream, position = xopen(stored, "rb", threads=0), 0
+    while chunk := stream.read(_CHUNK_BYTES):
+        position = stored.tell() if stored.seekable() else position + len(chunk)
+        yield chunk, position
+
+
+def _is_large_bzip2(source: Source) -> bool:
+    path = Path(source)
+    return path.suffix == ".bz2" and path.is_file() and path.stat().st_size >= _LARGE_BZIP2_BYTES
+
+
+def _bunzip(path: str, threads: int) -> Iterator[tuple[bytes, int]]:
+    """Of the four formats, only bzip2 is too slow on one core to feed the others."""
+    import indexed_bzip2
+
+    with indexed_bzip2.open(path, parallelization=threads) as stream:
+        while chunk := stream.read(_CHUNK_BYTES):
+            yield chunk, stream.tell_compressed() // 8
+
+
 def read_text(
     source: Source,
     encoding: str | None = None,
@@ -83,6 +105,7 @@ def read_text(
     repair: bool = False,
     keep_line_ends: bool = False,
     advance: Advance | None = None,
+    threads: int = 1,
 ) -> Iterator[str]:
     """Chunks of text with "\\n" line ends, unless kept. A byte-order mark outranks `encoding`.
 
@@ -97,7 +120,7 @@ def read_text(
         fallback = webencodings.Encoding(encoding, codecs.lookup(encoding))
     except LookupError as error:
         raise UsageError(f"--encoding {encoding} is unknown; try utf-8 or cp1252") from error
-    chunks, _ = webencodings.iter_decode(read_bytes(source, advance), fallback, "replace")
+    chunks, _ = webencodings.iter_decode(read_bytes(source, advance, threads), fallback, "replace")
     remedy = (
         "save it as UTF-8, or name its encoding with --encoding (cp1252, or cp1251 for Russian)"
     )
