@@ -17,6 +17,7 @@ from sumparts.errors import DataError, UsageError
 from sumparts.execution import ordered_map, thread_count
 from sumparts.formats.corpus import Block, corpus_files, read_blocks
 from sumparts.formats.streams import STANDARD_INPUT, Sources, source_list, source_name
+from sumparts.formats.wiki import Wikitext
 from sumparts.languages import Language
 from sumparts.languages.tokens import Tag, Tokens, from_words, split_on_space
 from sumparts.progress import progress_bar
@@ -153,6 +154,7 @@ def write_corpus(
 
 
 def _tokens(block: Block, language: Language | None) -> Tokens:
+    block = block.plain() if isinstance(block, Wikitext) else block
     if isinstance(block, str):
         return language.tokenise(block) if language else split_on_space(block)
     tokens = from_words(block)

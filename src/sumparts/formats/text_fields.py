@@ -81,7 +81,7 @@ def _choose(fields: list[str], wanted: str, name: str) -> str:
         raise NoTextFieldError(f'{name}: no field holds text; put each document in "{wanted}"')
     listed = ", ".join(map(repr, fields[:_FIELDS_TO_LIST]))
     raise NoTextFieldError(
-        f'{name}: no text in a field named "{wanted}"; name one of these with --text-field: {listed}'
+        f'{name}: no text in a field named "{wanted}"; give --text-field one of {listed}'
     )
 
 
