@@ -10,12 +10,12 @@ import polars as pl
 from measuring import data_folder, show
 
 import sumparts
+from sumparts.api.fit import training_data
 from sumparts.evaluation.metrics import spearman
 from sumparts.formats.phrases import read_phrases, read_ratings
 from sumparts.formats.streams import read_text
 from sumparts.model.methods import score_query
 from sumparts.model.queries import derive, look_up
-from sumparts.model.training import training_data
 from sumparts.scoring.fitting import FEATURES, fit_scorer
 from sumparts.signals.catalogue import KINDS
 

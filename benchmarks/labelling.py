@@ -10,7 +10,7 @@ from measuring import data_folder, show
 
 import sumparts
 from sumparts.annotation.agreement import agreement
-from sumparts.annotation.choosing import Pool
+from sumparts.annotation.next_item import Pool
 from sumparts.formats.phrases import read_ratings
 
 LABELS = 100

@@ -20,7 +20,7 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import GroupKFold
 
 import sumparts
-from sumparts.encoders.model import DEFAULT_ENCODER
+from sumparts.encoders.encoder import DEFAULT_ENCODER
 from sumparts.encoders.readout import PROBES, Geometry, Probe
 from sumparts.encoders.transformer import Transformer
 from sumparts.encoders.uses import locate, parse_phrases

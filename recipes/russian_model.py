@@ -20,6 +20,7 @@ from english_model import training_ratings, trim
 from russian_sources import align, dictionary, news_vectors, read_glosses, russian, with_guesses
 
 import sumparts
+from sumparts.api.fit import training_data
 from sumparts.config import BuildSettings
 from sumparts.corpus.shards import Corpus
 from sumparts.languages.russian.kinds import Kind
@@ -27,7 +28,6 @@ from sumparts.languages.russian.tagger import load_tagger
 from sumparts.model.folder import new_model
 from sumparts.model.queries import all_signals, derive, look_up
 from sumparts.model.store import BUNDLED, Store, write_scorer
-from sumparts.model.training import training_data
 from sumparts.phrases.candidates import mine_candidates
 from sumparts.phrases.parts import find_parts
 from sumparts.scoring.fitting import FEATURES, fit_scorer

@@ -7,8 +7,8 @@ import pytest
 
 import sumparts
 from sumparts.annotation.adjudication import rating_table
-from sumparts.annotation.decisions import read_decisions
 from sumparts.annotation.projects import find_annotator, projects
+from sumparts.exports.decisions import read_decisions
 from sumparts.formats.database import Database
 
 STORED = Path(__file__).with_name("stored")

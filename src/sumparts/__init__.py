@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 from sumparts.errors import DataError, SumpartsError, UsageError
 
 if TYPE_CHECKING:
-    from sumparts.discovery.direct import reading
-    from sumparts.encoders.model import load_encoder
+    from sumparts.api.by_script import ByScript
+    from sumparts.api.fit import fit
+    from sumparts.api.model import Model, load
+    from sumparts.api.reading import reading
+    from sumparts.api.vectors import load_vectors
+    from sumparts.encoders.encoder import load_encoder
     from sumparts.evaluation.report import evaluate
     from sumparts.model.building import build
-    from sumparts.model.choosing import ByScript
-    from sumparts.model.model import Model, load
-    from sumparts.model.training import fit
-    from sumparts.model.vector_model import load_vectors
     from sumparts.reproduction.running import reproduce
 
 __version__ = "0.1.0"
@@ -35,16 +35,16 @@ __all__ = [
 
 # Imported on first use, so that scoring never waits for Numba or SciPy.
 _HOMES = {
-    "ByScript": "model.choosing",
-    "Model": "model.model",
-    "load": "model.model",
-    "load_encoder": "encoders.model",
-    "load_vectors": "model.vector_model",
-    "reproduce": "reproduction.running",
+    "ByScript": "api.by_script",
+    "Model": "api.model",
     "build": "model.building",
-    "reading": "discovery.direct",
-    "fit": "model.training",
     "evaluate": "evaluation.report",
+    "fit": "api.fit",
+    "load": "api.model",
+    "load_encoder": "encoders.encoder",
+    "load_vectors": "api.vectors",
+    "reading": "api.reading",
+    "reproduce": "reproduction.running",
 }
 
 

@@ -11,6 +11,7 @@ ExportFormat = Literal[
     "tbx", "xlsx", "csv", "solr", "elasticsearch", "spacy", "vale", "list", "corpus", "lemmas"
 ]
 Method = Literal["default", "unsupervised", "paper", "cosine", "poincare", "l1", "l2", "linf"]
+Decision = Literal["idiom", "fixed term", "literal", "not a phrase"]
 Paper = Literal["jana2019", "puzyrev2019"]
 Learner = Literal[
     "kernel-ridge", "pls", "svr", "knn", "linear-svc", "mlp", "tree", "naive-bayes", "signals"

@@ -7,7 +7,7 @@ import pytest
 import sumparts
 from sumparts import DataError, UsageError
 from sumparts.annotation import adjudication, samples
-from sumparts.annotation.choosing import Pool, next_item
+from sumparts.annotation.next_item import Pool, next_item
 from sumparts.annotation.projects import Label, create_project, find_annotator
 from sumparts.formats.database import Database
 from sumparts.formats.labels import read_labels

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sumparts
-from sumparts.annotation.decisions import read_decisions
 from sumparts.annotation.review import Review
+from sumparts.exports.decisions import read_decisions
 from sumparts.formats.database import Database
 
 

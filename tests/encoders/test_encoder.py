@@ -9,11 +9,11 @@ from typer.testing import CliRunner
 
 import sumparts
 from sumparts.cli import app
-from sumparts.encoders.model import Encoder
+from sumparts.encoders.encoder import Encoder
 from sumparts.encoders.transformer import Transformer
 from sumparts.encoders.uses import Use
 from sumparts.languages import get_language
-from sumparts.model.learned import stored_learner
+from sumparts.model.learner import stored_learner
 
 torch = pytest.importorskip("torch", reason='needs pip install ".[neural]"')
 transformers = pytest.importorskip("transformers", reason='needs pip install ".[neural]"')

@@ -15,7 +15,7 @@ from translate.storage import tbx
 
 import sumparts
 from sumparts import DataError, UsageError
-from sumparts.annotation.decisions import decide
+from sumparts.annotation.review import save_decision
 from sumparts.formats.database import Database
 
 AWKWARD = ["=red cell", "a => b rule", "<b> tag", "R&D budget", "tall, dark man", "{=sum} of #1"]
@@ -71,7 +71,7 @@ def test_a_glossary_serves_as_decisions(bundled, exported, tmp_path, to):
 def test_the_workbench_s_file_serves_as_decisions(bundled, tmp_path):
     database = Database(tmp_path / "project.sqlite")
     for phrase, decision in DECISIONS.rows():
-        decide(database, "en", phrase, phrase, decision)
+        save_decision(database, "en", phrase, phrase, decision)
     entries = bundled.export("list", tmp_path / "out", decisions=tmp_path / "project.sqlite")
     assert sorted(entries["phrase"]) == sorted(PHRASES)
 

@@ -16,7 +16,7 @@ from sumparts.annotation.projects import projects
 from sumparts.cli.scoring import score
 from sumparts.embeddings import ball
 from sumparts.formats.database import Database
-from sumparts.model.disk import Atlas
+from sumparts.model.poincare_disk import Atlas
 from sumparts.web.access import Access
 from sumparts.web.app import create_app
 from sumparts.web.limits import MOST_BYTES

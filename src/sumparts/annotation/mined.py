@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from sumparts.annotation.schemes import CLASSES, understand_classes
+from sumparts.api.model import load
 from sumparts.formats.phrases import read_phrases
 from sumparts.formats.streams import Source
 from sumparts.languages import Language
-from sumparts.model.model import load
 from sumparts.model.store import BUNDLED
 
 _LITERAL_FROM = 0.5

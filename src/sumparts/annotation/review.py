@@ -1,4 +1,7 @@
-"""A discovered list with its reviewer's decisions, to be searched, sorted and read by the page."""
+"""A discovered list with its reviewer's decisions, to be searched, sorted and read by the page.
+
+Decisions are stored by key, apart from any model, and so outlive a rebuild.
+"""
 
 import threading
 from dataclasses import dataclass
@@ -6,10 +9,10 @@ from typing import Literal
 
 import polars as pl
 
-from sumparts.annotation.decisions import Decision, decide, stored_decisions
 from sumparts.errors import UsageError
 from sumparts.formats.database import Database
 from sumparts.languages import Language
+from sumparts.records import Decision
 
 Order = Literal["phrase", "score", "frequency", "documents", "decision"]
 Shown = Literal["all", "undecided", Decision]
@@ -33,7 +36,7 @@ class Review:
         self._database, self._language = database, language
         self._turn = threading.Lock()
         found = discovered.select(*FIELDS, key=language.normalise(discovered["phrase"]))
-        decisions = stored_decisions(database, language.code)
+        decisions = _stored_decisions(database, language.code)
         self.table = (
             found.unique("key", keep="first", maintain_order=True)
             .join(decisions, on="key", how="full", coalesce=True, maintain_order="left_right")
@@ -83,7 +86,8 @@ class Review:
         with self._turn:
             if (row := self.table["key"].index_of(key)) is None:
                 raise UsageError(f"{phrase[:40]!r} is not in the discovered list; reload the page")
-            decide(self._database, self._language.code, key, self.table["phrase"][row], decision)
+            spelling = self.table["phrase"][row]
+            save_decision(self._database, self._language.code, key, spelling, decision)
             decisions = self.table["decision"].clone().scatter(row, decision)
             self.table = self.table.with_columns(decisions)
         return _counts(decisions)
@@ -100,6 +104,25 @@ class Review:
             )
             self._orders[order, descending] = table.select(rows).to_series()
         return self._orders[order, descending]
+
+
+def save_decision(
+    database: Database, lang: str, key: str, phrase: str, decision: Decision | None
+) -> None:
+    """None takes a decision back."""
+    if decision is None:
+        database.write("DELETE FROM decisions WHERE lang = ? AND key = ?", lang, key)
+    else:
+        database.write(
+            "REPLACE INTO decisions (lang, key, phrase, decision) VALUES (?, ?, ?, ?)",
+            *(lang, key, phrase, decision),
+        )
+
+
+def _stored_decisions(database: Database, lang: str) -> pl.DataFrame:
+    rows = database.read("SELECT key, phrase, decision FROM decisions WHERE lang = ?", lang)
+    schema = dict.fromkeys(["key", "phrase", "decision"], pl.String)
+    return pl.DataFrame(list(map(tuple, rows)), schema, orient="row")
 
 
 def _counts(values: pl.Series) -> dict[str, int]:

@@ -7,12 +7,12 @@ from pathlib import Path
 import polars as pl
 
 from sumparts.annotation.projects import MOST_ITEMS
+from sumparts.api.model import Model
 from sumparts.corpus.shards import temporary_corpus
 from sumparts.discovery.profiles import example_sentences, profile_phrases
 from sumparts.errors import DataError
 from sumparts.formats.tables import Table
 from sumparts.indexing import find_keys, nullable
-from sumparts.model.model import Model
 from sumparts.phrases.candidates import mine_candidates
 from sumparts.phrases.parts import find_parts
 from sumparts.signals.catalogue import from_stored

@@ -14,11 +14,12 @@ from sumparts.cli import (
     annotating,
     building,
     concordance,
+    discovering,
     embedding,
     rating,
     reproducing,
+    scanning,
     scoring,
-    workflow,
 )
 from sumparts.errors import SumpartsError, UsageError
 
@@ -28,9 +29,9 @@ app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     scoring.score,
     scoring.explain,
-    workflow.discover,
-    workflow.scan,
-    workflow.export,
+    discovering.discover,
+    scanning.scan,
+    discovering.export,
     concordance.concordance,
     building.build,
     rating.evaluate,

@@ -3,7 +3,8 @@
 import polars as pl
 
 from sumparts.discovery.novelty import idiom_likeness
-from sumparts.model.model import Model
+from sumparts.model.methods import score_phrases
+from sumparts.model.store import Store
 from sumparts.signals.catalogue import LISTED
 
 _SIZE = 20_000
@@ -12,17 +13,17 @@ _LIKENESS_STEP = 0.04
 _LOWEST_UNLISTED = 0.2
 
 
-def shortlist(model: Model, min_count: int, *, listed_only: bool = False) -> pl.DataFrame:
+def shortlist(store: Store, min_count: int, *, listed_only: bool = False) -> pl.DataFrame:
     """The fields of `score`, with `key`, `listed` and the `estimate` that is to be shrunk.
 
     It has the lowest phrases, and half as many of the unlisted ones that are no names.
     """
-    known = model.store.phrases.filter(
+    known = store.phrases.filter(
         pl.col("key").str.contains(" ", literal=True),
         pl.col("frequency") >= pl.when(LISTED).then(1).otherwise(min_count),
         LISTED | (not listed_only),
     ).select("key", pl.coalesce("phrase", "key").alias("phrase"))
-    scores = model.score_many(known["phrase"]).with_columns(known["key"])
+    scores = score_phrases(store, known["phrase"]).with_columns(known["key"])
     signals = scores["signals"].struct.unnest()
     lowered = pl.col("score") - _LIKENESS_STEP * idiom_likeness(signals).clip(0)
     lowered = pl.min_horizontal("score", lowered.clip(_LOWEST_UNLISTED))

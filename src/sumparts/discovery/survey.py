@@ -12,7 +12,7 @@ from sumparts.discovery.ranking import kind_of_phrase, shrunk_scores
 from sumparts.discovery.shortlist import shortlist
 from sumparts.errors import UsageError
 from sumparts.languages import Language
-from sumparts.model.model import Model
+from sumparts.model.store import Store
 from sumparts.phrases.noun_phrases import cite_noun_phrases, head_places
 from sumparts.records import Kind, Score
 
@@ -34,10 +34,9 @@ class Survey:
     profiles: Profiles | None
 
     @classmethod
-    def of(cls, model: Model, threads: int | None = None) -> "Survey":
-        store = model.store
+    def of(cls, store: Store, threads: int | None = None) -> "Survey":
         corpus = store.corpus and store.corpus.on_threads(threads)
-        phrases = shortlist(model, _UNLISTED_MIN_COUNT, listed_only=corpus is None)
+        phrases = shortlist(store, _UNLISTED_MIN_COUNT, listed_only=corpus is None)
         if corpus is None:
             profiles, table = None, _from_stored_counts(phrases, store.language)
         else:

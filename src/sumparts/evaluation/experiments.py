@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from sumparts.api.model import Model
 from sumparts.arrays import Floats
 from sumparts.config import BuildSettings, PairSettings, PoincareSettings, check_range
 from sumparts.errors import DataError, UsageError
@@ -10,8 +11,7 @@ from sumparts.evaluation.grid import CELLS, Cell, Grid, train_cell
 from sumparts.execution import ordered_map, thread_count
 from sumparts.formats.phrases import as_ratings
 from sumparts.formats.streams import Source
-from sumparts.model.learned import stored_learner
-from sumparts.model.model import Model
+from sumparts.model.learner import stored_learner
 from sumparts.model.paper import Hierarchy, Targets
 from sumparts.model.queries import look_up
 from sumparts.progress import progress_bar

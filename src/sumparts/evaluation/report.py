@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from sumparts.api.by_script import ByScript
+from sumparts.api.model import Model, load
 from sumparts.arrays import Flags, Floats
 from sumparts.config import check_range
 from sumparts.errors import DataError
@@ -15,13 +17,11 @@ from sumparts.evaluation.metrics import fill_gaps, spearman
 from sumparts.formats.phrases import Direction, as_ratings, read_phrases
 from sumparts.formats.rating_sets import named_set
 from sumparts.formats.streams import Source
-from sumparts.model.choosing import ByScript
-from sumparts.model.learned import stored_learner
+from sumparts.model.learner import stored_learner
 from sumparts.model.methods import score_query
-from sumparts.model.model import Model, load
 from sumparts.model.queries import look_up
-from sumparts.model.scoring import Scoring
 from sumparts.records import Method
+from sumparts.scoring.interface import PhraseScorer
 from sumparts.scoring.scorer import ALL_RATINGS
 
 _NO_SIGNALS = ("frequency", "uses")
@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 
 def evaluate(
     ratings: Source | pl.DataFrame,
-    model: Scoring | Source | None = None,
+    model: PhraseScorer | Source | None = None,
     method: Method = "default",
     *,
     against: Method | None = None,
@@ -57,7 +57,7 @@ def evaluate(
     check_range("worst", worst, 0)
     if model is None and (named := named_set(ratings)):
         model = named.lang
-    scorer = model if model is None or isinstance(model, Scoring) else load(model)
+    scorer = model if model is None or isinstance(model, PhraseScorer) else load(model)
     ratings = as_ratings(ratings, column, higher_is, encoding, data)
     uses = _read_uses(sentences, encoding)
     # A scorer pools the sentences of a phrase from all its rows, so they can follow the rated ones.
@@ -157,7 +157,7 @@ def _warn_of_weak_ground(ratings: pl.DataFrame, scores: pl.DataFrame) -> None:
 
 
 def _held_out(
-    scorer: Scoring | None, phrases: pl.Series, sentences: pl.Series | None, method: Method
+    scorer: PhraseScorer | None, phrases: pl.Series, sentences: pl.Series | None, method: Method
 ) -> pl.DataFrame:
     """Scores from fits that never saw the phrase, and whether the scorer was `fitted` to it."""
     if scorer is None:

@@ -1,15 +1,18 @@
 """Which phrases an export holds, and what is known of each."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import get_args
 
 import polars as pl
 
-from sumparts.annotation.decisions import Decision
 from sumparts.config import check_range
 from sumparts.discovery.profiles import example_sentences, profile_phrases
+from sumparts.discovery.survey import Survey
 from sumparts.errors import DataError
-from sumparts.model.model import Model
+from sumparts.model.methods import score_phrases
+from sumparts.model.store import Store
+from sumparts.records import Decision
 
 _THRESHOLD = 0.5
 _ACCEPTED = ("idiom", "fixed term")
@@ -48,10 +51,15 @@ class Selection:
             raise DataError(f"decisions need a phrase, and a decision from: {', '.join(choices)}")
 
 
-def choose_entries(model: Model, selection: Selection, threads: int | None) -> pl.DataFrame:
+def choose_entries(
+    store: Store, get_survey: Callable[[], Survey], selection: Selection, threads: int | None
+) -> pl.DataFrame:
     """`lang`, `key`, `phrase`, `decision`, `score`, `frequency`, an `example`, and the lower-case
-    `forms` that the corpus has or the grammar makes."""
-    language, threshold, top = model.store.language, selection.threshold, selection.top
+    `forms` that the corpus has or the grammar makes.
+
+    A survey is slow, so `get_survey` is called only if undecided phrases count.
+    """
+    language, threshold, top = store.language, selection.threshold, selection.top
     decisions, parts = selection.decisions, [pl.DataFrame(schema=_FIELDS)]
     decided = pl.Series(dtype=pl.String)
     if decisions is not None:
@@ -61,9 +69,9 @@ def choose_entries(model: Model, selection: Selection, threads: int | None) -> p
         decisions = decisions.drop_nulls().unique("key", keep="last", maintain_order=True)
         accepted = decisions.filter(pl.col("decision").is_in(_ACCEPTED), pl.col("key") != "")
         decided = decisions["key"]
-        parts += [_describe(model, accepted, threads)] if len(accepted) else []
+        parts += [_describe(store, accepted, threads)] if len(accepted) else []
     if decisions is None or threshold is not None or top is not None:
-        survey = model.survey(threads)
+        survey = get_survey()
         highest = (1 if top else _THRESHOLD) if threshold is None else threshold
         rows = survey.ranked("phrases").filter(
             pl.col("score") <= highest, ~pl.col("key").is_in(decided.implode())
@@ -85,15 +93,15 @@ def choose_entries(model: Model, selection: Selection, threads: int | None) -> p
     )
 
 
-def _describe(model: Model, phrases: pl.DataFrame, threads: int | None) -> pl.DataFrame:
+def _describe(store: Store, phrases: pl.DataFrame, threads: int | None) -> pl.DataFrame:
     """A reviewer may accept any phrase, so the survey's shortlist is not enough."""
-    scores = model.score_many(phrases["phrase"])
+    scores = score_phrases(store, phrases["phrase"])
     phrases = phrases.with_columns(scores["score"])
-    if (corpus := model.store.corpus) is None:
+    if (corpus := store.corpus) is None:
         frequency = scores["signals"].struct["frequency"]
         return phrases.with_columns(frequency, forms=None, examples=None)
     corpus = corpus.on_threads(threads)
-    profiles = profile_phrases(corpus, model.store.language, phrases)
+    profiles = profile_phrases(corpus, store.language, phrases)
     for table in (profiles.table, example_sentences(corpus, profiles, phrases["key"], 1)):
         phrases = phrases.join(table, on="key", how="left", maintain_order="left")
     return phrases.with_columns(pl.col("frequency").fill_null(0))

@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 import polars as pl
 
 from sumparts import __version__
-from sumparts.annotation.decisions import Decision
 from sumparts.formats.records import render
+from sumparts.records import Decision
 
 NOTE = "Do not translate word by word."
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"

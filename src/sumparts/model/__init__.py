@@ -1,1 +1,1 @@
-"""The model: its folder, how it is built, and how it answers."""
+"""A model's folder: the pipeline that fills it, and the look-ups that answer from it."""

@@ -5,17 +5,40 @@ from typing import get_args
 import polars as pl
 
 from sumparts.errors import UsageError
+from sumparts.execution import ordered_map, thread_count
 from sumparts.model.nesting import heed_inner_phrases
-from sumparts.model.queries import Query, all_signals
+from sumparts.model.queries import Query, all_signals, look_up
 from sumparts.model.store import Store
 from sumparts.records import Method
 from sumparts.scoring.blend import Blend
+from sumparts.scoring.interface import PLACES, score_records
 from sumparts.scoring.unsupervised import unsupervised_scores
 from sumparts.signals.catalogue import AXES, KINDS, LISTED, PAPER, TRIPLE
 
-_NUMBERS = ("score", "low", "high", "head_score", "modifier_score")
-_PLACES = 4
+_PHRASES_AT_ONCE = 50_000
 _SIGNALS = [*PAPER, *(name for names in KINDS.values() for name in names if name not in AXES)]
+
+
+def score_phrases(
+    store: Store, phrases: pl.Series, method: Method = "default", sentences: pl.Series | None = None
+) -> pl.DataFrame:
+    """A record for each phrase as typed. A long list is scored in batches, on every core."""
+
+    def score_batch(batch: pl.Series) -> pl.DataFrame:
+        scores = score_query(store, look_up(store, batch), method, sentences)
+        return batch.to_frame("phrase").hstack(scores)
+
+    # A phrase's sentences may stand anywhere in the input, so they are read in one batch.
+    if sentences is not None or len(phrases) <= _PHRASES_AT_ONCE:
+        return score_batch(phrases)
+    from threadpoolctl import threadpool_limits
+
+    store.preload()
+    starts = range(0, len(phrases), _PHRASES_AT_ONCE)
+    batches = (phrases.slice(start, _PHRASES_AT_ONCE) for start in starts)
+    # Our threads fill the cores, and the linear algebra library's would only wait on them.
+    with threadpool_limits(1, "blas"):
+        return pl.concat(ordered_map(score_batch, batches, thread_count(None)))
 
 
 def score_query(
@@ -37,7 +60,7 @@ def score_query(
 
     scores = heed_inner_phrases(store, query, scores, score_inner)
     if method == "default" and store.manifest.get("learner"):
-        from sumparts.model.learned import stored_learner
+        from sumparts.model.learner import stored_learner
 
         learned = stored_learner(store).scores(query, signals, held_out=held_out)
         scores = scores.drop("low", "high", strict=False).with_columns(learned)
@@ -58,32 +81,12 @@ def paper_records(
 def _records(
     query: Query, scores: pl.DataFrame, signals: pl.DataFrame, shown: list[str]
 ) -> pl.DataFrame:
-    def optional(name: str, kind: type[pl.DataType]) -> pl.Expr:
-        return (pl.col(name) if name in scores.columns else pl.lit(None)).cast(kind).alias(name)
-
-    words = query.parts.phrases
-    reason = pl.coalesce(words["reason"], optional("reason", pl.String))
-    scored = reason.is_null()
-    numbers = {
-        name: pl.when(scored).then(optional(name, pl.Float64).round(_PLACES)) for name in _NUMBERS
-    }
-    values = signals.select(
-        pl.col(shown).cast(pl.Float64).round(_PLACES), pl.col("frequency").fill_null(0)
-    )
     triple = pl.when(pl.col("poincare").is_not_null()).then(pl.concat_list(TRIPLE))
-    return scores.select(
-        numbers["score"],
-        numbers["low"],
-        numbers["high"],
-        words["head"],
-        numbers["head_score"],
-        words["modifier"],
-        numbers["modifier_score"],
-        pl.when(scored).then("basis"),
-        reason.alias("reason"),
-        query.stored.select(triple=triple).to_series(),
-        values.to_struct("signals"),
+    values = signals.select(
+        pl.col(shown).cast(pl.Float64).round(PLACES), pl.col("frequency").fill_null(0)
     )
+    scores = scores.hstack(query.stored.select(triple=triple))
+    return score_records(scores, query.parts.phrases, values)
 
 
 def evidence_scores(

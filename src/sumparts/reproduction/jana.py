@@ -46,7 +46,7 @@ class JanaParts:
     def truth(self) -> Floats:
         return self.ratings["rating"].to_numpy()
 
-    def rows_of(self, name: str) -> Flags:
+    def phrases_and_sentences(self, name: str) -> Flags:
         return (self.ratings["set"] == name).to_numpy()
 
     def vectors(self, architecture: Architecture) -> Vectors:

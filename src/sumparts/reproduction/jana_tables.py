@@ -56,7 +56,7 @@ class JanaTables:
         return dict(zip(CELLS, values, strict=True))
 
     def _subsets(self, among: Flags | bool) -> list[Flags]:
-        return [self.parts.rows_of(name) & among for name in SETS]
+        return [self.parts.phrases_and_sentences(name) & among for name in SETS]
 
     def _sizes(self, among: Flags | bool) -> list[int]:
         return [int(rows.sum()) for rows in self._subsets(among)]
@@ -174,7 +174,7 @@ class JanaTables:
         spaces = {"long": parts.vectors("cbow"), "short": parts.short_vectors()}
         columns = [f"{name}{kind}" for name in _REGRESSORS for kind in ("", " sd", " by head")]
         for subset, length in dict.fromkeys(key[:2] for key in published.JANA_SUPERVISED):
-            rows = parts.rows_of("farahmand") & (parts.reduced | (subset == "full"))
+            rows = parts.phrases_and_sentences("farahmand") & (parts.reduced | (subset == "full"))
             features = np.hstack([parts.targets.features(spaces[length]), points])
             dim = spaces[length].matrix.shape[1]
             alphas = [0.0, *_TABLE_ALPHAS]
@@ -285,7 +285,7 @@ class JanaTables:
 
     def _disk(self) -> list[Figure]:
         parts = self.parts
-        rows = np.flatnonzero(parts.rows_of("reddy++") & parts.reduced)
+        rows = np.flatnonzero(parts.phrases_and_sentences("reddy++") & parts.reduced)
         if not len(rows):
             return []
         places = np.linspace(0, len(rows) - 1, _DRAWN_PHRASES).astype(int)

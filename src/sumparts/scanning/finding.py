@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from sumparts.arguments import one_or_many
 from sumparts.arrays import Flags, Integers
 from sumparts.corpus.words import Words
 from sumparts.languages import Language
 from sumparts.model.methods import evidence_scores, score_query
 from sumparts.model.queries import Query, all_signals, look_up
-from sumparts.model.scoring import one_or_many
 from sumparts.model.store import Store
 from sumparts.phrases.matching import Matches, PhraseMatcher, possible_rows, without_overlaps
 from sumparts.phrases.noun_phrases import (

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass, field
 
-from sumparts.model.model import Model
+from sumparts.api.model import Model
 from sumparts.records import Method, Score
 
 

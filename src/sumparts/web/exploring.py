@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from sumparts.formats.phrases import read_phrases
 from sumparts.formats.records import with_input_columns
-from sumparts.model.disk import Disk
+from sumparts.model.poincare_disk import Disk
 from sumparts.records import Explanation, Method, Score
 from sumparts.web.access import MODERATOR_ONLY
 from sumparts.web.limits import LONGEST_TEXT, MOST_PHRASES, Lang, Phrase

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter
 
-from sumparts.annotation.choosing import next_item
+from sumparts.annotation.next_item import next_item
 from sumparts.annotation.projects import Annotator, Item, Label
 from sumparts.annotation.schemes import LABELS, Scheme
 from sumparts.web.access import Labeller

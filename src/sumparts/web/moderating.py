@@ -21,9 +21,9 @@ from sumparts.annotation.projects import (
     projects,
 )
 from sumparts.annotation.schemes import LABELS, Scheme
+from sumparts.api.model import Model
 from sumparts.formats.labels import read_labels
 from sumparts.formats.phrases import read_phrases
-from sumparts.model.model import Model
 from sumparts.web.access import MODERATOR_ONLY
 from sumparts.web.limits import Lang, Name, Number
 from sumparts.web.transfer import FILE_BODY, Download, Upload, collected_notes, download

@@ -9,10 +9,10 @@ import polars as pl
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
-from sumparts.annotation.decisions import Decision
 from sumparts.annotation.review import Order, Page, Shown
 from sumparts.annotation.samples import cut_around
 from sumparts.formats.phrases import read_phrases
+from sumparts.records import Decision
 from sumparts.web.access import MODERATOR_ONLY
 from sumparts.web.limits import Lang, Number, Phrase
 from sumparts.web.transfer import Download, attachment, download

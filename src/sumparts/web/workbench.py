@@ -7,15 +7,15 @@ from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, HTTPException, Request
 
-from sumparts.annotation.choosing import Pool
+from sumparts.annotation.next_item import Pool
 from sumparts.annotation.projects import Project, projects
 from sumparts.annotation.review import Review
+from sumparts.api.by_script import ByScript
+from sumparts.api.model import Model, load
 from sumparts.errors import UsageError
 from sumparts.formats.database import Database
 from sumparts.languages.scripts import text_language
-from sumparts.model.choosing import ByScript
-from sumparts.model.disk import Atlas
-from sumparts.model.model import Model, load
+from sumparts.model.poincare_disk import Atlas
 from sumparts.model.store import BUNDLED
 from sumparts.records import Method
 from sumparts.web.batching import Batcher

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from sumparts.arguments import phrases_and_sentences
 from sumparts.arrays import Integers
 from sumparts.config import check_range
 from sumparts.errors import UsageError
@@ -18,11 +19,11 @@ from sumparts.languages import Language, get_language
 from sumparts.model.methods import paper_records
 from sumparts.model.paper import Targets, key_rows, vector_signals
 from sumparts.model.queries import Query, look_up
-from sumparts.model.scoring import Scoring, rows_of
 from sumparts.model.store import Store
 from sumparts.phrases.parts import find_parts
 from sumparts.records import Method
 from sumparts.scoring.blend import Blend
+from sumparts.scoring.interface import PhraseScorer
 from sumparts.signals.catalogue import TRIPLE
 from sumparts.vectors import Vectors
 
@@ -34,7 +35,7 @@ def _measure(method: Method) -> Method:
     return "cosine" if method in ("default", "unsupervised") else method
 
 
-class FileVectors(Scoring):
+class FileVectors(PhraseScorer):
     """A term is looked up as typed, then in lower case, then in any spelling with its key."""
 
     def __init__(self, vectors: Vectors, language: Language, head_weight: float) -> None:
@@ -65,7 +66,7 @@ class FileVectors(Scoring):
         """As `Model.score_many`, but `sentences` add nothing."""
         if method == "poincare":
             raise UsageError("--method poincare needs hypernyms; use 'sumparts build --vectors'")
-        typed, _ = rows_of(phrases, sentences)
+        typed, _ = phrases_and_sentences(phrases, sentences)
         parts = find_parts(typed, self.language, self._keyed)
         pairs = parts.phrases.select("modifier", "head")[parts.rows]
         # The pairs of a phrase follow its modifiers in order.
@@ -88,7 +89,7 @@ class FileVectors(Scoring):
         return typed.to_frame("phrase").hstack(records)
 
 
-class ModelVectors(Scoring):
+class ModelVectors(PhraseScorer):
     """A built model's own vectors, beside its hypernyms."""
 
     def __init__(self, store: Store, head_weight: float) -> None:
@@ -102,7 +103,7 @@ class ModelVectors(Scoring):
         *,
         sentences: Iterable[str | None] | None = None,
     ) -> pl.DataFrame:
-        typed, _ = rows_of(phrases, sentences)
+        typed, _ = phrases_and_sentences(phrases, sentences)
         query = look_up(self.store, typed)
         signals = Targets.of(query, self.store).distributional(self.vectors, self.head_weight)
         query = replace(query, stored=query.stored.with_columns(signals))
@@ -112,7 +113,7 @@ class ModelVectors(Scoring):
 
 def load_vectors(
     source: Source, *, lang: str = "en", head_weight: float = 0.5, encoding: str | None = None
-) -> Scoring:
+) -> PhraseScorer:
     """Score with a file of vectors, or with those of a model folder, and nothing else.
 
     `head_weight` is the head's share in the sum of the two words.

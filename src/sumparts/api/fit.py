@@ -8,14 +8,14 @@ from typing import Any, get_args
 
 import polars as pl
 
+from sumparts.api.model import Model, load
 from sumparts.config import VectorSettings, check_range
 from sumparts.errors import DataError, UsageError
 from sumparts.execution import thread_count
 from sumparts.formats.phrases import Direction, as_ratings
 from sumparts.formats.streams import Source, source_name
 from sumparts.model.folder import Folder, new_model
-from sumparts.model.learned import EXAMPLE_FEATURES, EXAMPLES, UNJOINED, Learned, Recipe
-from sumparts.model.model import Model, load
+from sumparts.model.learner import EXAMPLE_FEATURES, EXAMPLES, UNJOINED, Recipe, StoredLearner
 from sumparts.model.paper import Targets
 from sumparts.model.queries import all_signals, look_up
 from sumparts.model.store import Store, write_scorer
@@ -83,7 +83,7 @@ def fit(
             if learner in CLASSIFIERS:
                 _require_both_classes(ratings, name)
                 _train_unjoined(store, folder, thread_count(threads))
-            _write_examples(Learned(Store(folder.path), recipe), ratings)
+            _write_examples(StoredLearner(Store(folder.path), recipe), ratings)
             fields = {"learner": asdict(recipe)}
         folder.write_manifest({**store.manifest, **fields})
     return load(Path(target))
@@ -118,7 +118,7 @@ def _train_unjoined(store: Store, folder: Folder, threads: int) -> None:
         folder.write_vectors(UNJOINED, trainer.train(settings))
 
 
-def _write_examples(learned: Learned, ratings: pl.DataFrame) -> None:
+def _write_examples(learned: StoredLearner, ratings: pl.DataFrame) -> None:
     """Every rated phrase, once. As in the papers, one that lacks vectors stays, with zeros."""
     store = learned.store
     distinct = ratings.group_by(

@@ -1,33 +1,14 @@
-"""A reviewer's decisions. They are kept by key, apart from any model, and so outlive a rebuild."""
+"""A reviewer's decisions, which choose the phrases of an export."""
 
-from typing import Literal, get_args
+from typing import get_args
 
 import polars as pl
 
 from sumparts.errors import DataError
-from sumparts.formats.database import Database
 from sumparts.formats.phrases import read_phrases
 from sumparts.formats.streams import Source
 from sumparts.languages import Language
-
-Decision = Literal["idiom", "fixed term", "literal", "not a phrase"]
-
-
-def decide(database: Database, lang: str, key: str, phrase: str, decision: Decision | None) -> None:
-    """None takes a decision back."""
-    if decision is None:
-        database.write("DELETE FROM decisions WHERE lang = ? AND key = ?", lang, key)
-    else:
-        database.write(
-            "REPLACE INTO decisions (lang, key, phrase, decision) VALUES (?, ?, ?, ?)",
-            *(lang, key, phrase, decision),
-        )
-
-
-def stored_decisions(database: Database, lang: str) -> pl.DataFrame:
-    rows = database.read("SELECT key, phrase, decision FROM decisions WHERE lang = ?", lang)
-    schema = dict.fromkeys(["key", "phrase", "decision"], pl.String)
-    return pl.DataFrame(list(map(tuple, rows)), schema, orient="row")
+from sumparts.records import Decision
 
 
 def read_decisions(source: Source, language: Language, encoding: str | None = None) -> pl.DataFrame:

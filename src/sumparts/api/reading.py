@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from sumparts.api.model import Model, load
 from sumparts.config import BuildSettings
 from sumparts.execution import thread_count
 from sumparts.formats.corpus import corpus_files
 from sumparts.formats.streams import Source, Sources, source_list
 from sumparts.lexicon import Lexicon
 from sumparts.model.folder import Folder
-from sumparts.model.model import Model, load
 
 
 @contextmanager

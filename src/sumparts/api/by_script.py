@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Mapping
 import numpy as np
 import polars as pl
 
+from sumparts.api.model import Model, load
+from sumparts.arguments import phrases_and_sentences
 from sumparts.languages.scripts import phrase_languages
-from sumparts.model.model import Model, load
-from sumparts.model.scoring import Scoring, rows_of
 from sumparts.records import Method
+from sumparts.scoring.interface import PhraseScorer
 
 
-class ByScript(Scoring):
+class ByScript(PhraseScorer):
     """Scores Cyrillic phrases as Russian and the others as English, loading a model on need."""
 
     def __init__(self, loaded: Mapping[str, Model] | None = None) -> None:
@@ -25,7 +26,7 @@ class ByScript(Scoring):
         sentences: Iterable[str | None] | None = None,
     ) -> pl.DataFrame:
         """As `Model.score_many`."""
-        typed, given = rows_of(phrases, sentences)
+        typed, given = phrases_and_sentences(phrases, sentences)
 
         def score(model: Model, rows: pl.Series) -> pl.DataFrame:
             own = None if given is None else given.filter(rows)

@@ -22,7 +22,7 @@ from sumparts.signals.space import DIM
 from sumparts.vectors import Vectors, blocks
 
 if TYPE_CHECKING:
-    from sumparts.encoders.states import PhraseStates
+    from sumparts.encoders.features import EncoderFeatures
 
 EXAMPLES, EXAMPLE_FEATURES, UNJOINED = "learner-examples", "learner-features", "unjoined"
 # The weight and gamma of each block of the "signals" learner.
@@ -42,7 +42,7 @@ class Recipe:
 
 
 @dataclass
-class Learned:
+class StoredLearner:
     store: Store
     recipe: Recipe
 
@@ -52,12 +52,12 @@ class Learned:
         return {name: self.store.folder.read_vectors(name) for name in ("vectors", second)}
 
     @cached_property
-    def _states(self) -> "PhraseStates | None":
+    def _states(self) -> "EncoderFeatures | None":
         if self.recipe.encoder is None:
             return None
-        from sumparts.encoders.states import PhraseStates
+        from sumparts.encoders.features import EncoderFeatures
 
-        return PhraseStates(self.recipe.encoder, self.store.language)
+        return EncoderFeatures(self.recipe.encoder, self.store.language)
 
     def features(self, query: Query, signals: pl.DataFrame) -> Floats:
         store, targets = self.store, Targets.of(query, self.store)
@@ -131,5 +131,5 @@ class Learned:
 
 
 @lru_cache(maxsize=2)
-def stored_learner(store: Store) -> Learned:
-    return Learned(store, Recipe(**store.manifest["learner"]))
+def stored_learner(store: Store) -> StoredLearner:
+    return StoredLearner(store, Recipe(**store.manifest["learner"]))

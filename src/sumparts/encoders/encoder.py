@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from sumparts.arguments import paired, phrases_and_sentences
 from sumparts.arrays import Floats
 from sumparts.encoders.readout import Formula, Geometry, Probe
 from sumparts.encoders.transformer import Transformer
@@ -16,26 +17,24 @@ from sumparts.encoders.uses import Phrase, Use, locate, parse_phrases
 from sumparts.errors import UsageError
 from sumparts.indexing import intern
 from sumparts.languages import Language, get_language
-from sumparts.model.scoring import Scoring, paired, rows_of
 from sumparts.progress import progress_bar
 from sumparts.records import Method
+from sumparts.scoring.interface import NUMBERS, PLACES, PhraseScorer, score_records
 from sumparts.vectors import cosine
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _REFERENCE = Path(__file__).with_name("reference.tsv")
 _METHODS = ("default", "unsupervised", "cosine")
-_NUMBERS = ("score", "low", "high", "head_score", "modifier_score")
 _SIGNALS = (
     *("cosine", "cosine_modifier", "cosine_head"),
     *("cohesion", "context", "context_modifier", "context_head"),
 )
 _USES_AT_ONCE = 2048
-_PLACES = 4
 
 log = logging.getLogger(__name__)
 
 
-class Encoder(Scoring):
+class Encoder(PhraseScorer):
     def __init__(self, name: str, transformer: Transformer, language: Language) -> None:
         self.name, self.transformer, self.language = name, transformer, language
         self.probe = Probe.find(transformer.fingerprint)
@@ -54,7 +53,7 @@ class Encoder(Scoring):
         sentences: Iterable[str | None] | None = None,
     ) -> pl.DataFrame:
         """As `Model.score_many`. A phrase that none of its sentences holds is read alone."""
-        typed, given = rows_of(phrases, sentences)
+        typed, given = phrases_and_sentences(phrases, sentences)
         readout = self._readout(method)
         spellings, owners = intern(typed.fill_null(""))
         parsed = parse_phrases(spellings, self.language)
@@ -71,7 +70,7 @@ class Encoder(Scoring):
                 score="cosine", head_score="cosine_head", modifier_score="cosine_modifier"
             )
         else:
-            read = read.with_columns(pl.selectors.by_name(_NUMBERS, require_all=False).clip(0, 1))
+            read = read.with_columns(pl.selectors.by_name(NUMBERS, require_all=False).clip(0, 1))
         return typed.to_frame("phrase").hstack(_records(parsed, read)[owners])
 
     def score_uses(
@@ -164,25 +163,19 @@ def _table(columns: dict[str, Floats]) -> pl.DataFrame:
 
 def _records(phrases: list[Phrase], read: pl.DataFrame) -> pl.DataFrame:
     """The fields of `Score` after `phrase`, for each distinct phrase."""
-    described = pl.DataFrame(
+    parts = pl.DataFrame(
         [(*((None, None) if phrase.reason else phrase.parts), phrase.reason) for phrase in phrases],
         schema=dict.fromkeys(["head", "modifier", "reason"], pl.String),
         orient="row",
     ).with_row_index("owner")
-    numbers = pl.concat(
-        [pl.DataFrame(schema=dict.fromkeys(_NUMBERS, pl.Float64)), read], how="diagonal"
+    table = parts.select("owner").join(read, on="owner", how="left", maintain_order="left")
+    uses = pl.col("uses").fill_null(0)
+    scores = table.with_columns(
+        basis=pl.when(uses > 0).then(pl.lit("encoder+contexts")).otherwise(pl.lit("encoder")),
+        reason=pl.when(pl.col("score").is_null()).then(pl.lit("too long for the encoder")),
     )
-    table = described.join(numbers, on="owner", how="left", maintain_order="left")
-    scored, uses = pl.col("score").is_not_null(), pl.col("uses").fill_null(0)
-    basis = pl.when(uses > 0).then(pl.lit("encoder+contexts")).otherwise(pl.lit("encoder"))
-    unread = pl.when(~scored).then(pl.lit("too long for the encoder"))
-    return table.with_columns(pl.col(*_NUMBERS, *_SIGNALS).round(_PLACES)).select(
-        *("score", "low", "high", "head", "head_score", "modifier", "modifier_score"),
-        basis=pl.when(scored).then(basis),
-        reason=pl.coalesce("reason", unread),
-        triple=pl.lit(None, pl.List(pl.String)),
-        signals=pl.struct(*_SIGNALS, uses.cast(pl.Float64)),
-    )
+    signals = table.select(pl.col(_SIGNALS).round(PLACES), uses.cast(pl.Float64))
+    return score_records(scores, parts, signals)
 
 
 def load_encoder(name: str = "default", *, lang: str = "en", device: str | None = None) -> Encoder:

@@ -19,7 +19,7 @@ _DEPTH = 0.75
 _FRAMES = {"en": " and other "}
 
 
-class PhraseStates:
+class EncoderFeatures:
     def __init__(self, name: str, language: Language) -> None:
         self.transformer, self.language = Transformer(name), language
         self.layer = math.ceil(_DEPTH * self.transformer.layers)
