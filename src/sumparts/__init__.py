@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from sumparts.errors import DataError, SumpartsError, UsageError
+from sumparts.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from sumparts.api.by_script import ByScript
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from sumparts.model.building import build
     from sumparts.reproduction.running import reproduce
 
-__version__ = "0.1.0"
 __all__ = [
     "ByScript",
     "DataError",

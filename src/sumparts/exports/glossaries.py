@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import polars as pl
 
-from sumparts import __version__
 from sumparts.formats.records import render
 from sumparts.records import Decision
+from sumparts.version import __version__
 
 NOTE = "Do not translate word by word."
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"

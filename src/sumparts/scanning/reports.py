@@ -9,10 +9,10 @@ from urllib.parse import quote
 import numpy as np
 import polars as pl
 
-from sumparts import __version__
 from sumparts.formats.documents.prose import OBJECT
 from sumparts.languages.tokens import Tag
 from sumparts.scanning.documents import Scanned
+from sumparts.version import __version__
 
 _RULE = "idiom"
 _CUPT_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE"

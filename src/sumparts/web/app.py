@@ -10,8 +10,8 @@ from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from sumparts import __version__
 from sumparts.errors import SumpartsError
+from sumparts.version import __version__
 from sumparts.web import exploring, labelling, moderating, reviewing
 from sumparts.web.access import Access, Caller, Guard
 from sumparts.web.limits import MOST_BYTES
