@@ -1,4 +1,5 @@
 import io
+import os
 import random
 import subprocess
 import sys
@@ -39,6 +40,12 @@ She grows vegetables such as potatoes, carrots and onions.
 He sells furniture such as couches, chairs and tables.
 We met idlers such as couch potatoes and sloths.
 """
+
+
+def pytest_configure(config):
+    """Workers fill the cores, where the threads of linear algebra would spin as they wait."""
+    if config.getoption("numprocesses", None):
+        os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
 
 def toy_text():
