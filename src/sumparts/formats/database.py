@@ -82,7 +82,7 @@ class Database:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.touch(0o600)  # It holds the annotators' secret links.
             self._connection = sqlite3.connect(
-                path, _SECONDS_TO_WAIT, isolation_level=None, check_same_thread=False
+                path, timeout=_SECONDS_TO_WAIT, isolation_level=None, check_same_thread=False
             )
             self._connection.row_factory = sqlite3.Row
             self._connection.executescript("PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON")
