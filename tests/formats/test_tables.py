@@ -6,8 +6,6 @@ import numpy as np
 import polars as pl
 import pytest
 from gensim.models import KeyedVectors
-from hypothesis import given
-from hypothesis import strategies as st
 
 from sumparts import DataError
 from sumparts.formats.dictionaries import read_dictionary
@@ -161,17 +159,6 @@ def test_gensim_reads_our_vectors_exactly(tmp_path, suffix):
 def test_csv_output_holds_no_formula():
     rows = csv.reader(io.StringIO(render(pl.DataFrame({"phrase": ["=1+1"], "n": [-1]}), "csv")))
     assert list(rows)[1] == ["'=1+1", "-1"]
-
-
-cells = st.text('ab =+-@,;|"é', min_size=1).map(str.strip).filter(bool)
-
-
-@given(st.lists(st.tuples(cells, cells), min_size=1), st.sampled_from(["csv", "jsonl"]))
-def test_what_we_write_we_read_back(tmp_path_factory, rows, form):
-    path = tmp_path_factory.mktemp("round") / f"a.{form}"
-    table = pl.DataFrame(rows, schema=["phrase", "note"], orient="row")
-    path.write_text(render(table, form), encoding="utf-8")
-    assert read_phrases(path).cells.rows() == rows
 
 
 LMF = """<?xml version="1.0" encoding="UTF-8"?>

@@ -5,8 +5,8 @@ from typing import Literal
 import polars as pl
 
 from sumparts.errors import DataError
-from sumparts.formats.labels import NO_LABEL, WORD_LABELS
-from sumparts.formats.tables import Table, parse_numbers
+from sumparts.formats.labels import WORD_LABELS
+from sumparts.formats.tables import NO_VALUE, Table, parse_numbers
 
 Scheme = Literal["classes", "scales"]
 CLASSES = ("non-compositional", "compositional", "ambiguous")
@@ -43,7 +43,7 @@ def understand_classes(table: Table) -> pl.Series:
     text = cells.str.strip_chars().str.to_lowercase()
     numbers = parse_numbers(pl.select(_class_number(pl.lit(text))).to_series())
     valid = numbers.is_in([float(label) for label in range(len(CLASSES))]).fill_null(False)
-    table.require(valid | text.is_in(NO_LABEL), cells, _ANY_CLASS)
+    table.require(valid | text.is_in(NO_VALUE), cells, _ANY_CLASS)
     return numbers.cast(pl.Int64)
 
 

@@ -1,24 +1,18 @@
 """Dictionaries: WordNet, wiktextract JSONL, and tables or lists of headwords."""
 
 import itertools
+import logging
 from collections.abc import Iterable, Iterator
 from typing import Any
-from xml.etree import ElementTree
 
 import polars as pl
 
 from sumparts.errors import DataError
-from sumparts.formats.streams import (
-    Source,
-    format_suffix,
-    read_bytes,
-    read_json_lines,
-    read_text,
-    source_name,
-    split_lines,
-)
-from sumparts.formats.tables import read_table
-from sumparts.formats.wordnet import is_wordnet_database, read_noun_senses
+from sumparts.formats.limits import bounded_lines
+from sumparts.formats.peeking import peek_text
+from sumparts.formats.streams import Source, read_json_lines, read_text, source_name
+from sumparts.formats.tables import Layout, parse_numbers, read_table
+from sumparts.formats.wordnet import is_wordnet, read_wordnet
 
 SENSE_SCHEMA = pl.Schema(
     {
@@ -33,28 +27,32 @@ SENSE_SCHEMA = pl.Schema(
     }
 )
 _HEADWORD_HEADERS = ("headword", "phrase", "term", "word", "lemma")
+_LAYOUT = Layout(tuple((name,) for name in _HEADWORD_HEADERS), ("headword", "definition"))
 _SENSES_FOR_PAIRS = 3
 _IDIOM_LABEL = r"(?i)(?:^|[,;|(])\s*idiom"
+_NOUN_TAG = r"(?i)^(?:n|nn|nns|nouns?|noun phrase|сущ|существительное)\.?$"
+
+log = logging.getLogger(__name__)
 
 
 def read_dictionary(source: Source, lang: str, encoding: str | None = None) -> pl.DataFrame:
     """A row for each sense, in `SENSE_SCHEMA`. What a format lacks is null."""
-    name, suffix = source_name(source), format_suffix(source)
-    if is_wordnet_database(source):
-        senses = pl.DataFrame(list(read_noun_senses(source)), schema=SENSE_SCHEMA)
-    elif suffix == ".xml":
-        senses = pl.DataFrame(list(_read_lmf(source)), schema=SENSE_SCHEMA)
-    elif suffix in (".jsonl", ".json") and '"senses"' in next(read_text(source, encoding), ""):
-        records = read_json_lines(split_lines(read_text(source, encoding)), name)
-        senses = pl.DataFrame(list(_read_wiktextract(records, lang, name)), schema=SENSE_SCHEMA)
+    name, opening = source_name(source), peek_text(source)
+    if is_wordnet(source):
+        listed = pl.DataFrame(list(read_wordnet(source)), schema=SENSE_SCHEMA)
+    elif opening.startswith("{") and '"senses"' in opening:
+        records = read_json_lines(bounded_lines(read_text(source, encoding), name), name)
+        listed = pl.DataFrame(list(_read_wiktextract(records, lang, name)), schema=SENSE_SCHEMA)
     else:
-        senses = _read_headword_table(source, encoding)
-    senses = senses.filter(pl.col("headword").str.strip_chars() != "")
+        listed = _read_headword_table(source, encoding)
+    senses = listed.filter(pl.col("headword").str.strip_chars() != "")
     if senses.is_empty():
         raise DataError(
             f"{name}: no entries for language {lang}; give WordNet LMF, wiktextract JSONL, or a "
             "table with headword and definition columns"
         )
+    if len(senses) < len(listed):
+        log.warning(f"{name}: skipped {len(listed) - len(senses):,} sense(s) with no headword")
     return senses.with_columns(
         pl.col("definition", "synset").str.strip_chars().replace("", None),
         pl.col("is_idiom").fill_null(False),
@@ -80,12 +78,9 @@ def hypernym_pairs(senses: pl.DataFrame) -> pl.DataFrame:
 
 
 def _read_headword_table(source: Source, encoding: str | None) -> pl.DataFrame:
-    table = read_table(
-        source,
-        lambda names: not names.isdisjoint(_HEADWORD_HEADERS),
-        ["headword", "definition"],
-        encoding,
-    )
+    table = read_table(source, _LAYOUT, encoding)
+    if table.column("senses") is not None and table.column("lang_code") is not None:
+        raise DataError(f"{table.name}: give wiktextract's entries as a file, one on each line")
 
     def column(*names: str) -> pl.Series:
         found = table.column(*names)
@@ -94,8 +89,8 @@ def _read_headword_table(source: Source, encoding: str | None) -> pl.DataFrame:
 
     columns = {
         "headword": column(*_HEADWORD_HEADERS),
-        "is_noun": column("pos").str.to_lowercase().is_in(["noun", "n", "n."]),
-        "rank": column("sense").cast(pl.Int64, strict=False).clip(1),
+        "is_noun": column("pos", "part_of_speech").str.normalize("NFKC").str.contains(_NOUN_TAG),
+        "rank": parse_numbers(column("sense")).cast(pl.Int64, strict=False).clip(1),
         "definition": column("definition", "gloss", "meaning"),
         "synset": column("synset"),
         "hypernym_synsets": column("hypernym_synsets").str.split(" "),
@@ -105,62 +100,39 @@ def _read_headword_table(source: Source, encoding: str | None) -> pl.DataFrame:
     return pl.DataFrame(columns, schema=SENSE_SCHEMA)
 
 
-def _read_lmf(source: Source) -> Iterator[dict[str, Any]]:
-    """The Global WordNet Association's XML. Entries come before the synsets that they name."""
-    senses: list[dict[str, Any]] = []
-    synsets: dict[str, dict[str, Any]] = {}
-    for element in _closed_elements(source):
-        if element.tag == "LexicalEntry" and (lemma := element.find("Lemma")) is not None:
-            entry = {
-                "headword": lemma.get("writtenForm"),
-                "is_noun": lemma.get("partOfSpeech") == "n",
-            }
-            senses += [{**entry, "synset": sense.get("synset")} for sense in element.iter("Sense")]
-            element.clear()
-        elif element.tag == "Synset":
-            synsets[element.get("id", "")] = {
-                "definition": element.findtext("Definition"),
-                "hypernym_synsets": [
-                    relation.get("target")
-                    for relation in element.iter("SynsetRelation")
-                    if relation.get("relType") in ("hypernym", "instance_hypernym")
-                ],
-            }
-            element.clear()
-    return ({**sense, **synsets.get(sense["synset"], {})} for sense in senses)
-
-
-def _closed_elements(source: Source) -> Iterator[ElementTree.Element]:
-    parser: Any = ElementTree.XMLPullParser(["end"])
-    try:
-        for chunk in read_bytes(source):
-            parser.feed(chunk)
-            yield from (element for _, element in parser.read_events())
-        parser.close()
-    except ElementTree.ParseError as error:
-        raise DataError(
-            f"{source_name(source)}, line {error.position[0]}: not well-formed XML; download the "
-            "wordnet again"
-        ) from error
-
-
 def _read_wiktextract(
     records: Iterable[tuple[int, dict[str, Any]]], lang: str, name: str
 ) -> Iterator[dict[str, Any]]:
+    foreign = forms = 0
     for line, entry in records:
         if entry.get("lang_code", lang) != lang:
+            foreign += 1
             continue
         try:
-            for sense in entry.get("senses", []):
-                if "form_of" in sense or "alt_of" in sense:
-                    continue
-                related = itertools.chain(entry.get("hypernyms", []), sense.get("hypernyms", []))
-                yield {
-                    "headword": str(entry.get("word") or ""),
-                    "is_noun": entry.get("pos", "noun") == "noun",
-                    "definition": str((sense.get("glosses") or [""])[-1] or ""),
-                    "hypernyms": [str(hypernym["word"]) for hypernym in related],
-                    "is_idiom": "idiomatic" in sense.get("tags", []),
-                }
-        except (AttributeError, KeyError, TypeError) as error:
+            senses = entry.get("senses", [])
+            own = [sense for sense in senses if "form_of" not in sense and "alt_of" not in sense]
+            forms += len(senses) - len(own)
+            yield from (_wiktextract_sense(entry, sense) for sense in own)
+        except (AttributeError, LookupError, TypeError) as error:
             raise DataError(f"{name}, line {line}: not a wiktextract entry; remove it") from error
+    if foreign or forms:
+        log.info(
+            f"{name}: skipped {foreign:,} word(s) of other languages than {lang}, and {forms:,} "
+            "sense(s) that only name another form"
+        )
+
+
+def _wiktextract_sense(entry: dict[str, Any], sense: dict[str, Any]) -> dict[str, Any]:
+    related = itertools.chain(entry.get("hypernyms", []), sense.get("hypernyms", []))
+    return {
+        "headword": _text(entry.get("word")),
+        "is_noun": _text(entry.get("pos", "noun")).strip().lower() == "noun",
+        "definition": _text((sense.get("glosses") or [""])[-1]),
+        "hypernyms": [_text(hypernym["word"]) for hypernym in related],
+        "is_idiom": "idiomatic" in sense.get("tags", []),
+    }
+
+
+def _text(value: object) -> str:
+    """JSON can hold half of a character, which no table can."""
+    return str(value or "").encode(errors="replace").decode()

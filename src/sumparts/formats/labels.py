@@ -9,12 +9,11 @@ import polars as pl
 from sumparts.errors import DataError
 from sumparts.formats.phrases import read_phrases
 from sumparts.formats.streams import Source
-from sumparts.formats.tables import Table, header_key
+from sumparts.formats.tables import NO_VALUE, Table, header_key
 
 WORD_LABELS = ("modifier_label", "head_label")
 _ANNOTATOR_HEADERS = ("annotator", "rater", "judge", "coder")
 _ANNOTATOR_COLUMN = re.compile(rf"(?:{'|'.join(_ANNOTATOR_HEADERS)})(?:\d+|_\w+)")
-NO_LABEL = ["", "na", "n/a", "#n/a", "nan", "null", "-"]
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +35,7 @@ def read_labels(
     rows = (
         _one_label_a_row(table, columns, annotator)
         .with_columns(text.str.strip_chars())
-        .with_columns(pl.col("label", *WORD_LABELS).str.to_lowercase().replace(NO_LABEL, ""))
+        .with_columns(pl.col("label", *WORD_LABELS).str.to_lowercase().replace(NO_VALUE, ""))
     )
     labelled = rows.filter(pl.col("label") != "")
     if labelled.is_empty():

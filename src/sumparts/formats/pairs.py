@@ -2,52 +2,65 @@
 
 import logging
 import re
-from pathlib import Path
+from collections.abc import Iterator
 
 import polars as pl
 
 from sumparts.errors import DataError
 from sumparts.formats.dictionaries import hypernym_pairs, read_dictionary
-from sumparts.formats.streams import Source, format_suffix, read_text, source_name, split_lines
-from sumparts.formats.tables import read_table
-from sumparts.formats.wordnet import is_wordnet_database
+from sumparts.formats.limits import bounded_lines
+from sumparts.formats.peeking import peek_text
+from sumparts.formats.streams import Source, read_text, source_name
+from sumparts.formats.tables import Layout, Table, read_table_batches
+from sumparts.formats.wordnet import is_wordnet
 
 NO_PAIRS = pl.DataFrame(schema={"hyponym": pl.String, "hypernym": pl.String, "count": pl.Int64})
-_TERMS = ["hyponym", "hypernym"]
+_TERMS = ("hyponym", "hypernym")
+_LAYOUT = Layout((_TERMS,), (*_TERMS, "count"))
 
 log = logging.getLogger(__name__)
 
 
 def read_pairs(source: Source, encoding: str | None = None, lang: str = "en") -> pl.DataFrame:
     """Distinct pairs with their terms as written; `count` is null where the file gives none."""
-    name = source_name(source)
-    opening = next(read_text(source, encoding), "") if Path(source).is_file() else ""
-    if opening.startswith("/a/["):
-        listed = _read_conceptnet(source, encoding, lang)
-    elif (
-        is_wordnet_database(source)
-        or format_suffix(source) == ".xml"
-        or "hypernym_synsets" in opening.partition("\n")[0]
-    ):
-        listed = hypernym_pairs(read_dictionary(source, lang, encoding))
-    else:
-        listed = _read_list(source, encoding)
-    listed = pl.concat([NO_PAIRS, listed], how="diagonal")
-    pairs = listed.filter(pl.col("hyponym") != pl.col("hypernym"))
-    if pairs.is_empty():
-        raise DataError(f"{name}: no pairs; write a hyponym, a tab and a hypernym on a line")
-    if len(pairs) < len(listed):
-        log.warning(f"{name}: dropped {len(listed) - len(pairs):,} pair(s) of a term with itself")
     count = pl.col("count")
     total = pl.when(count.is_not_null().any()).then(count.fill_null(1).sum())
+    pairs = pl.concat(read_pair_batches(source, encoding, lang))
     return pairs.group_by(_TERMS, maintain_order=True).agg(count=total)
+
+
+def read_pair_batches(
+    source: Source, encoding: str | None = None, lang: str = "en"
+) -> Iterator[pl.DataFrame]:
+    """As `read_pairs`, but a list is never held whole, and so its repeats are not merged."""
+    name, kept, dropped = source_name(source), 0, 0
+    for batch in _listed_pairs(source, encoding, lang):
+        listed = pl.concat([NO_PAIRS, batch], how="diagonal")
+        pairs = listed.filter(pl.col("hyponym") != pl.col("hypernym"))
+        kept, dropped = kept + len(pairs), dropped + len(listed) - len(pairs)
+        yield pairs
+    if not kept:
+        raise DataError(f"{name}: no pairs; write a hyponym, a tab and a hypernym on a line")
+    if dropped:
+        log.warning(f"{name}: dropped {dropped:,} pair(s) of a term with itself")
+
+
+def _listed_pairs(source: Source, encoding: str | None, lang: str) -> Iterator[pl.DataFrame]:
+    first_line = peek_text(source).partition("\n")[0]
+    if first_line.startswith("/a/["):
+        yield _read_conceptnet(source, encoding, lang)
+    elif is_wordnet(source) or "hypernym_synsets" in first_line:
+        yield hypernym_pairs(read_dictionary(source, lang, encoding))
+    else:
+        yield from map(_pairs_in, read_table_batches(source, _LAYOUT, encoding))
 
 
 def _read_conceptnet(source: Source, encoding: str | None, lang: str) -> pl.DataFrame:
     """The assertions file: an edge's name, relation, start, end and notes in JSON on each line."""
     term = rf"\t/c/{re.escape(lang)}/([^/\t]+)[^\t]*"
     edge, pairs = re.compile(rf"\t/r/IsA{term}{term}\t"), []
-    for number, line in enumerate(map(str.rstrip, split_lines(read_text(source, encoding))), 1):
+    lines = bounded_lines(read_text(source, encoding), source_name(source))
+    for number, line in enumerate(map(str.rstrip, lines), 1):
         if line and (line.count("\t") != 4 or not line.endswith("}")):
             raise DataError(
                 f"{source_name(source)}, line {number}: not a whole ConceptNet edge; download the "
@@ -61,14 +74,13 @@ def _read_conceptnet(source: Source, encoding: str | None, lang: str) -> pl.Data
     return table.select(pl.all().str.replace_all("_", " "))
 
 
-def _read_list(source: Source, encoding: str | None) -> pl.DataFrame:
-    table = read_table(source, lambda names: names.issuperset(_TERMS), [*_TERMS, "count"], encoding)
+def _pairs_in(table: Table) -> pl.DataFrame:
     columns: dict[str, pl.Series | None] = {"count": None}
     for name in _TERMS:
         terms = table.column(name)
         assert terms is not None
-        columns[name] = terms.str.strip_chars()
-        if (empty := (terms.str.strip_chars() == "").arg_true()).len():
+        columns[name] = terms = terms.str.strip_chars()
+        if len(empty := (terms == "").arg_true()):
             raise DataError(
                 f"{table.name}, line {table.lines[empty[0]]}: no {name}; write a hyponym, a tab "
                 "and a hypernym on each line"
@@ -76,7 +88,8 @@ def _read_list(source: Source, encoding: str | None) -> pl.DataFrame:
     if (cells := table.column("count")) is not None:
         # In a count, three digits after a mark are thousands: "1,000" is not 1.
         grouped = cells.str.contains(r"^\s*\d{1,3}(?:[,.\s]\d{3})+\s*$")
-        cells = cells.str.replace_all(r"\D", "").zip_with(grouped, cells)
+        if grouped.any():
+            cells = cells.str.replace_all(r"\D", "").zip_with(grouped, cells)
         columns["count"] = counts = table.numbers(cells)
         whole = (counts >= 1) & (counts < 1e15) & (counts == counts.floor())
         table.require(whole.fill_null(True), cells, "a whole number above zero")

@@ -1,33 +1,39 @@
 """Lists and tables of phrases, with or without sentences and ratings."""
 
 import logging
-import re
+from dataclasses import replace
 from typing import Literal
 
 import polars as pl
 
 from sumparts.errors import DataError, UsageError
 from sumparts.formats.rating_sets import named_set, read_rating_set
-from sumparts.formats.streams import Source, format_suffix, read_text, split_lines
-from sumparts.formats.tables import Table, read_table
+from sumparts.formats.streams import Source
+from sumparts.formats.tables import Layout, Table, read_table
 
 Direction = Literal["compositional", "idiomatic"]
-_PHRASE_HEADERS = ("phrase", "phrases", "compound", "term", "expression", "mwe")
-_SUMMARY_ROWS = ("total", "sum", "mean", "average")
+_PHRASE_HEADERS = (
+    "phrase", "phrases", "compound", "term", "expression", "mwe", "compounds", "terms",
+    "expressions",
+)  # fmt: skip
 _WORD_HEADERS = (("word1", "word2"), ("modifier", "head"))
+_LAYOUT = Layout((*((name,) for name in _PHRASE_HEADERS), *_WORD_HEADERS), ("phrase",))
+_RATING_HEADERS = ("score", "rating", "compositionality")
+_SUMMARY_ROWS = ["total", "grand total", "sum", "mean", "average", "median", "итого", "среднее"]
+_OWN_SCORES = ("score", "head_score", "modifier_score")
 
 log = logging.getLogger(__name__)
 
 
 def read_phrases(source: Source, encoding: str | None = None) -> Table:
     """A table whose first column is `phrase`, with every other column of the file after it."""
-
-    def is_header(names: set[str]) -> bool:
-        return not names.isdisjoint(_PHRASE_HEADERS) or any(map(names.issuperset, _WORD_HEADERS))
-
-    table = read_table(source, is_header, ["phrase"], encoding)
+    table = _with_phrases(read_table(source, _LAYOUT, encoding))
     if table.cells.is_empty():
         raise DataError(f"{table.name}: no phrases; write one on each line")
+    return table
+
+
+def _with_phrases(table: Table) -> Table:
     cells = table.cells
     if (phrases := table.column(*_PHRASE_HEADERS)) is not None:
         cells = cells.drop(phrases.name)
@@ -40,10 +46,8 @@ def read_phrases(source: Source, encoding: str | None = None) -> Table:
 
 def read_phrase_list(source: Source, encoding: str | None = None) -> list[str]:
     """A table's phrases, or a list kept by hand: it may be empty, and "#" opens a comment."""
-    if format_suffix(source) not in ("", ".txt"):
-        return read_phrases(source, encoding).cells["phrase"].to_list()
-    lines = split_lines(read_text(source, encoding))
-    return [phrase for line in lines if (phrase := re.split(r"\t|(?<!\S)#", line)[0].strip())]
+    table = _with_phrases(read_table(source, replace(_LAYOUT, comments=True), encoding))
+    return table.cells["phrase"].to_list()
 
 
 def read_ratings(
@@ -57,11 +61,10 @@ def read_ratings(
 
     The scale is that of the `scale_min` and `scale_max` columns, or else each column's own range.
     """
-    table = read_phrases(source, encoding)
-    if table.cells["phrase"][-1].strip(" :").lower() in _SUMMARY_ROWS:
-        log.warning(f"{table.name}: skipped the summary row on line {table.lines[-1]}")
-        table = Table(table.name, table.cells.head(-1), table.lines.head(-1))
-    rated = table.column(*([column] if column else ["score", "rating", "compositionality"]))
+    table = _rated_rows(read_phrases(source, encoding))
+    if column is None:
+        table = _without_own_scores(table)
+    rated = table.column(column) if column else _rating_column(table)
     if rated is None:
         raise DataError(
             f"{table.name}: no column named {column or 'score or rating'}; choose one of "
@@ -95,6 +98,36 @@ def read_ratings(
     if numbers["rating"].drop_nulls().n_unique() < 2:
         raise DataError(f"{table.name}: the ratings do not vary; give two or more different ones")
     return ratings.select("phrase", *columns).drop_nulls("rating")
+
+
+def _rated_rows(table: Table) -> Table:
+    """A sum below the ratings would stretch their scale."""
+    phrases = table.cells["phrase"].str.strip_chars().str.strip_chars_end(" :").str.to_lowercase()
+    is_summary = phrases.is_in(["", *_SUMMARY_ROWS]).cum_min(reverse=True) & (phrases != "")
+    for skipped, kind in [(is_summary, "summary row(s)"), (phrases == "", "row(s) with no phrase")]:
+        if len(lines := table.lines.filter(skipped)):
+            log.warning(f"{table.name}: skipped {len(lines):,} {kind}, first on line {lines[0]}")
+    return table.filter(~is_summary & (phrases != ""))
+
+
+def _without_own_scores(table: Table) -> Table:
+    """What `score -i` wrote holds the model's scores too, which must not pass for ratings."""
+    cells = table.cells
+    if not {*_OWN_SCORES, "basis"}.issubset(cells.columns):
+        return table
+    given = {f"input_{name}": name for name in _OWN_SCORES}
+    theirs = replace(table, cells=cells.drop(_OWN_SCORES).rename(given, strict=False))
+    return table if theirs.column(*_RATING_HEADERS) is None else theirs
+
+
+def _rating_column(table: Table) -> pl.Series | None:
+    found = [column for name in _RATING_HEADERS if (column := table.column(name)) is not None]
+    if len(found) > 1:
+        log.warning(
+            f"{table.name}: took the ratings from {found[0].name}, not from {found[1].name}; "
+            "--column names another"
+        )
+    return found[0] if found else None
 
 
 def as_ratings(

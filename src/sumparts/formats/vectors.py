@@ -20,6 +20,7 @@ from sumparts.config import MAX_DIMENSION
 from sumparts.errors import DataError, UsageError
 from sumparts.execution import ordered_map, thread_count
 from sumparts.formats.atomic import replacing
+from sumparts.formats.limits import line_blocks
 from sumparts.formats.streams import Source, format_suffix, read_bytes, read_text, source_name
 from sumparts.vectors import Vectors
 
@@ -77,28 +78,17 @@ def read_vectors(
 ) -> Vectors:
     """The first vector of each key. One that is all zeros, or not finite, becomes NaN."""
     name = source_name(source)
-    chunks = read_bytes(source)
-    opening = next(chunks, b"")
-    if not Path(source).is_file():
-        raise DataError(f"{name}: vectors are read from a file, not from a pipe; save them first")
-    for magic, remedy in _OTHER_FILES.items():
-        if opening.startswith(magic):
-            raise DataError(f"{name}: {remedy}")
-    header = re.match(_HEADER.encode(), opening)
-    if header and _is_binary(opening[header.end() :], format_suffix(source)):
-        body = itertools.chain([opening[header.end() :]], chunks)
-        pieces = _read_binary(body, int(header[1]), _dimension(int(header[2]), name), name)
-    else:
-        pieces = _read_text(read_text(source, encoding, repair=True), name)
-    keys, numbers, dim = [], io.BytesIO(), 0
-    for names, rows in pieces:
+    keys, numbers, dim, unusable = [], io.BytesIO(), 0, 0
+    for names, rows in _read_rows(source, encoding):
         usable = np.isfinite(rows).all(axis=1, keepdims=True) & rows.any(axis=1, keepdims=True)
         # The buffer grows in place, where joining arrays would need the memory twice.
         numbers.write(np.where(usable, rows, np.nan).tobytes())
         keys.append(names)
-        dim = rows.shape[1]
+        dim, unusable = rows.shape[1], unusable + int((~usable).sum())
     if not numbers.tell():
         raise DataError(f"{name}: no vectors; write a word and its numbers on each line")
+    if unusable:
+        log.warning(f"{name}: {unusable:,} vector(s) are zero or not finite, and count as missing")
     matrix = np.frombuffer(numbers.getbuffer(), np.float32).reshape(-1, dim)
     spelled = pl.concat(keys, rechunk=True).alias("key")
     if not keep_underscores:
@@ -110,6 +100,21 @@ def read_vectors(
         f"{name}: skipped {(~first).sum():,} repeated key(s), first {spelled.filter(~first)[0]!r}"
     )
     return Vectors(spelled.filter(first), matrix[first.to_numpy()])
+
+
+def _read_rows(source: Source, encoding: str | None) -> Iterator[Rows]:
+    name, chunks = source_name(source), read_bytes(source)
+    opening = next(chunks, b"")
+    if not Path(source).is_file():
+        raise DataError(f"{name}: vectors are read from a file, not from a pipe; save them first")
+    for magic, remedy in _OTHER_FILES.items():
+        if opening.startswith(magic):
+            raise DataError(f"{name}: {remedy}")
+    header = re.match(_HEADER.encode(), opening)
+    if header and _is_binary(opening[header.end() :], format_suffix(source)):
+        body = itertools.chain([opening[header.end() :]], chunks)
+        return _read_binary(body, int(header[1]), _dimension(int(header[2]), name), name)
+    return _read_text(read_text(source, encoding, repair=True), name)
 
 
 def _as_text(keys: pl.Series) -> pl.Series:
@@ -172,7 +177,7 @@ def _read_binary(chunks: Iterable[bytes], stated: int, dim: int, name: str) -> I
 
 
 def _read_text(chunks: Iterable[str], name: str) -> Iterator[Rows]:
-    blocks = _whole_lines(chunks, name)
+    blocks = line_blocks(chunks, name, _LONGEST_LINE)
     _, opening = next(blocks, (1, ""))
     if header := re.match(_HEADER, opening):
         first, dim = (2, opening[header.end() :]), int(header[2])
@@ -195,20 +200,6 @@ def _read_text(chunks: Iterable[str], name: str) -> Iterator[Rows]:
         raise DataError(f"{name}, line {unfinished_line}: the file is truncated; download it again")
     if header:
         _check_count(name, int(header[1]), found)
-
-
-def _whole_lines(chunks: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
-    """Blocks of lines, each with its first line's number. An unended last line comes alone."""
-    line, rest = 1, ""
-    for chunk in chunks:
-        block, newline, rest = (rest + chunk).rpartition("\n")
-        if newline:
-            yield line, block + newline
-            line += block.count("\n") + 1
-        if len(rest) > _LONGEST_LINE:
-            raise DataError(f"{name}, line {line}: too long for a word and its numbers; correct it")
-    if rest:
-        yield line, rest
 
 
 def _parse_lines(text: str, first_line: int, dim: int, name: str) -> Rows:

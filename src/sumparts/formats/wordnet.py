@@ -1,18 +1,63 @@
-"""The nouns of a Princeton WordNet database: the files data.noun and index.noun."""
+"""Wordnets: WordNet LMF, or the nouns of a Princeton database (data.noun and index.noun)."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from sumparts.errors import DataError
-from sumparts.formats.streams import Source, read_text, split_lines
+from sumparts.formats.limits import bounded_lines
+from sumparts.formats.peeking import peek_text
+from sumparts.formats.streams import Source, format_suffix, read_bytes, read_text, source_name
+from sumparts.formats.xml import closed_elements
+
+_LMF_START = re.compile(r"<(?:\?xml|!DOCTYPE|LexicalResource)\b")
 
 
-def is_wordnet_database(source: Source) -> bool:
+def is_wordnet(source: Source) -> bool:
+    return (
+        _is_database(source)
+        or format_suffix(source) == ".xml"
+        or bool(_LMF_START.match(peek_text(source)))
+    )
+
+
+def read_wordnet(source: Source) -> Iterator[dict[str, Any]]:
+    """A record for each sense."""
+    return _read_database(source) if _is_database(source) else _read_lmf(source)
+
+
+def _is_database(source: Source) -> bool:
     return Path(source).name == "data.noun" or Path(source, "data.noun").is_file()
 
 
-def read_noun_senses(source: Source) -> Iterator[dict[str, Any]]:
+def _read_lmf(source: Source) -> Iterator[dict[str, Any]]:
+    """The Global WordNet Association's XML. Entries come before the synsets that they name."""
+    senses: list[dict[str, Any]] = []
+    synsets: dict[str, dict[str, Any]] = {}
+    name = source_name(source)
+    for element in closed_elements(read_bytes(source), name, "download the wordnet again"):
+        if element.tag == "LexicalEntry" and (lemma := element.find("Lemma")) is not None:
+            entry = {
+                "headword": lemma.get("writtenForm"),
+                "is_noun": lemma.get("partOfSpeech") == "n",
+            }
+            senses += [{**entry, "synset": sense.get("synset")} for sense in element.iter("Sense")]
+            element.clear()
+        elif element.tag == "Synset":
+            synsets[element.get("id", "")] = {
+                "definition": element.findtext("Definition"),
+                "hypernym_synsets": [
+                    relation.get("target")
+                    for relation in element.iter("SynsetRelation")
+                    if relation.get("relType") in ("hypernym", "instance_hypernym")
+                ],
+            }
+            element.clear()
+    return ({**sense, **synsets.get(sense["synset"], {})} for sense in senses)
+
+
+def _read_database(source: Source) -> Iterator[dict[str, Any]]:
     data = Path(source, "data.noun") if Path(source).is_dir() else Path(source)
     ranks: dict[tuple[str, str], int] = {}
     if (index := data.with_name("index.noun")).is_file():
@@ -50,7 +95,7 @@ def read_noun_senses(source: Source) -> Iterator[dict[str, Any]]:
 
 def _entries(file: Path) -> Iterator[tuple[int, str]]:
     """The licence at the top is indented."""
-    lines = enumerate(split_lines(read_text(file)), 1)
+    lines = enumerate(bounded_lines(read_text(file), str(file)), 1)
     return ((number, line) for number, line in lines if line[:1].strip())
 
 

@@ -48,7 +48,7 @@ def parse_document(
     elif markup == "markdown":
         from sumparts.formats.documents.markdown import markdown_prose
 
-        prose = markdown_prose(source)
+        prose = markdown_prose(source, mdx=format_suffix(name or "") == ".mdx")
     elif markup == "html":
         from sumparts.formats.documents.html import html_prose
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from xml.parsers import expat
 
 from sumparts.errors import DataError
 from sumparts.formats.documents.html import INLINE_CODE
@@ -16,7 +15,9 @@ from sumparts.formats.documents.prose import (
     decode_entity,
     unwrapped,
 )
+from sumparts.formats.xml import closed_elements
 
+_CHUNK = 1 << 20
 _PO_LINE = re.compile(
     r'[ \t]*+(?:#.*|(?P<keyword>msg\w+(?:\[\d+\])?)?[ \t]*+"(?P<text>(?:[^"\\]|\\.)*+)")?\s*+'
 )
@@ -64,28 +65,12 @@ def _po_spans(source: str, name: str, wanted: str) -> Iterator[Edit]:
 
 
 def xliff_prose(source: str, name: str, translations: bool) -> Prose:
-    _check_xml(source, name)
+    # In well-formed XML a pattern can find the tags, and unlike a parser it knows where.
+    chunks = (source[at : at + _CHUNK] for at in range(0, len(source), _CHUNK))
+    for element in closed_elements(chunks, name, "export it again"):
+        element.clear()
     prose = Prose(source).keep(_xliff_spans(source, "target" if translations else "source"))
     return prose.sub(_ENTITY, decode_entity).sub(_IN_MESSAGE, _message_text)
-
-
-def _check_xml(source: str, name: str) -> None:
-    """In well-formed XML a pattern can find the tags, and unlike a parser it knows where."""
-    parser = expat.ParserCreate()
-
-    def refuse_entity(*_: object) -> None:
-        raise DataError(
-            f"{name}, line {parser.CurrentLineNumber}: declares an XML entity; write its text out"
-        )
-
-    parser.EntityDeclHandler = refuse_entity
-    try:
-        parser.Parse(source, True)
-    except expat.ExpatError as error:
-        raise DataError(
-            f"{name}, line {error.lineno}: not well-formed XML ({expat.ErrorString(error.code)}); "
-            "export it again"
-        ) from error
 
 
 def _xliff_spans(source: str, wanted: str) -> Iterator[Edit]:
