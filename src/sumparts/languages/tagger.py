@@ -13,14 +13,13 @@ import polars as pl
 from sumparts.arrays import Integers
 from sumparts.languages.tagger_features import (
     FEATURES,
-    FNV_PRIME,
-    FNV_START,
     ROW_BITS,
     TAGS,
     features,
     remember,
     weight_row,
 )
+from sumparts.languages.tagger_traits import describe_types
 from sumparts.languages.tokens import Tokens
 
 # Up to this many tokens in a process, NumPy is done before Numba has loaded, let alone compiled.
@@ -69,7 +68,7 @@ def train_tagger(tokens: Tokens, epochs: int = 5, seed: int = 0, smallest: float
     """
     from sumparts.languages.tagger_kernels import learn
 
-    descriptions, bounds = _describe(tokens.types, compiled=True), tokens.sentence_bounds
+    descriptions, bounds = describe_types(tokens.types), tokens.sentence_bounds
     gold = tokens.column(pl.col("tag").cast(pl.Int32))
     weights = np.zeros((1 << ROW_BITS, TAGS), np.int32)
     timed_changes = np.zeros(weights.shape, np.float64)
@@ -89,7 +88,7 @@ def predict_compiled(weights: Integers, tokens: Tokens) -> Integers:
 
     tags = np.empty(len(tokens.ids), np.int32)
     predict(
-        weights, _describe(tokens.types, compiled=True), tokens.ids, tokens.sentence_bounds, tags,
+        weights, describe_types(tokens.types), tokens.ids, tokens.sentence_bounds, tags,
         np.empty(FEATURES, np.int64), np.empty(TAGS, np.int32),
     )  # fmt: skip
     return tags
@@ -97,7 +96,7 @@ def predict_compiled(weights: Integers, tokens: Tokens) -> Integers:
 
 def predict_in_step(weights: Integers, tokens: Tokens) -> Integers:
     """The same tags without Numba: all sentences advance together, a token at a time."""
-    traits, tags = _describe(tokens.types, compiled=False), np.empty(len(tokens.ids), np.int32)
+    traits, tags = describe_types(tokens.types), np.empty(len(tokens.ids), np.int32)
     starts, ends = tokens.sentence_bounds[:-1], tokens.sentence_bounds[1:]
     positions, history = starts, np.zeros(len(starts), np.int64)
     numbers = np.arange(FEATURES, dtype=np.uint64)[:, None]
@@ -113,33 +112,3 @@ def predict_in_step(weights: Integers, tokens: Tokens) -> Integers:
         positions, history = positions[goes_on] + 1, remember(history, best)[goes_on]
         starts, ends = starts[goes_on], ends[goes_on]
     return tags
-
-
-def _describe(types: pl.DataFrame, *, compiled: bool) -> Integers:
-    """Hashes of each type's word, affixes and shape. The last row stands for a sentence edge."""
-    form = pl.col("form").str.replace_all("’", "'", literal=True)
-    word = form.str.to_lowercase()
-    shape = (
-        form.str.replace_all(r"\p{Ll}+", "x")
-        .str.replace_all(r"\p{Lu}", "X")
-        .str.replace_all("XXX+", "XX")
-        .str.replace_all(r"\p{N}+", "d")
-    ) + (pl.col("space") == "").cast(pl.String)
-    traits = [word, *(word.str.tail(n) for n in (1, 2, 3, 4)), word.str.head(3), shape]
-    text = types.select(pl.concat_str(*traits, pl.lit(""), separator="\n").str.join("")).item()
-    hashes = np.zeros((len(types) + 1, len(traits)), np.uint64)
-    if compiled:
-        from sumparts.languages.tagger_kernels import hash_lines
-
-        hash_lines(np.frombuffer(text.encode(), np.uint8), hashes.reshape(-1))
-    else:
-        lines = text.encode().split(b"\n")[:-1]
-        hashes.reshape(-1)[: len(lines)] = np.array(list(map(_hash, lines)), np.uint64)
-    return hashes
-
-
-def _hash(text: bytes) -> int:
-    state = FNV_START
-    for byte in text:
-        state = (state ^ byte) * FNV_PRIME & 0xFFFFFFFFFFFFFFFF
-    return state

@@ -10,8 +10,6 @@ from sumparts.languages.tokens import Tag
 ROW_BITS = 18
 TAGS = len(Tag)
 FEATURES = 22
-# FNV-1a. Library hashes may change between versions, and stored weights would not follow.
-FNV_START, FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3
 _WORD, _SUFFIX1, _SUFFIX2, _SUFFIX3, _SUFFIX4, _PREFIX, _SHAPE = range(7)
 
 

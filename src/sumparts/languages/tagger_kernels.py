@@ -1,26 +1,43 @@
 """The tagger's compiled loops, for training and for long texts."""
 
+from typing import Any
+
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
 
 from sumparts.arrays import Floats, Integers
 from sumparts.compiled import kernel
 from sumparts.languages import tagger_features
-from sumparts.languages.tagger_features import FEATURES, FNV_PRIME, FNV_START, TAGS
+from sumparts.languages.tagger_features import FEATURES, TAGS
 
 _features = kernel(tagger_features.features)
 _weight_row = kernel(tagger_features.weight_row)
 _remember = kernel(tagger_features.remember)
 
 
-@kernel
-def hash_lines(text: Integers, hashes: Integers) -> None:
-    line, state = 0, np.uint64(FNV_START)
-    for byte in text:
-        if byte == 10:
-            hashes[line] = state
-            line, state = line + 1, np.uint64(FNV_START)
-        else:
-            state = (state ^ np.uint64(byte)) * np.uint64(FNV_PRIME)
+@intrinsic  # type: ignore[untyped-decorator]
+def _add_rows(typing: Any, weights: Any, rows: Any, scores: Any) -> Any:
+    """`scores[:] = weights[rows].sum(axis=0)` in vector instructions, which Numba does not choose
+    for rows as short as these."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        table, numbers, sums = (
+            context.make_array(kind)(context, builder, array).data
+            for kind, array in zip(signature.args, arguments, strict=True)
+        )
+        stored = ir.VectorType(ir.IntType(weights.dtype.bitwidth), TAGS)
+        summed = ir.VectorType(ir.IntType(scores.dtype.bitwidth), TAGS)
+        total = summed(None)
+        for feature in range(FEATURES):
+            number = builder.load(builder.gep(numbers, [ir.IntType(32)(feature)]))
+            row = builder.gep(table, [builder.mul(number, number.type(TAGS))])
+            values = builder.load(builder.bitcast(row, stored.as_pointer()), align=1)
+            total = builder.add(total, builder.sext(values, summed))
+        builder.store(total, builder.bitcast(sums, summed.as_pointer()), align=1)
+
+    return types.void(weights, rows, scores), generate
 
 
 @kernel
@@ -36,17 +53,14 @@ def _best_tag(
     far_before = traits[ids[position - 2] if position - 2 >= start else edge]
     far_after = traits[ids[position + 2] if position + 2 < end else edge]
     features = _features(far_before, before, here, after, far_after, history)
-    scores[:] = 0
     for feature in range(FEATURES):
-        row = _weight_row(features[feature], np.uint64(feature))
-        rows[feature] = row
-        for tag in range(TAGS):
-            scores[tag] += weights[row, tag]
-    best = 0
+        rows[feature] = _weight_row(features[feature], np.uint64(feature))
+    _add_rows(weights, rows, scores)
+    # The tag rides in the low bits, so that the maximum takes no branch.
+    best = scores[0] << 5 | 31
     for tag in range(1, TAGS):
-        if scores[tag] > scores[best]:
-            best = tag
-    return best
+        best = max(best, scores[tag] << 5 | 31 - tag)
+    return int(31 - (best & 31))
 
 
 @kernel

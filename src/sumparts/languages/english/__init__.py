@@ -33,15 +33,16 @@ class English:
 
         tokens = load_tagger(TAGGER_FILE).tag(tokens)
         types = tokens.types
+        words = types["form"].str.to_lowercase().str.replace_all("’", "'", literal=True)
+        singulars = keys.singular(words)
         if lemmas:
             from sumparts.languages.english.lemmas import lemmatise
 
             given = types.get_column("lemma", default=pl.Series([None], dtype=pl.String))
-            types = types.with_columns(lemma=pl.coalesce(given, lemmatise(types)))
+            types = types.with_columns(lemma=pl.coalesce(given, lemmatise(types, words, singulars)))
+        # The key of a word of plain letters is its singular.
+        unusual = types["form"].str.contains("[^A-Za-z]").arg_true()
+        found = singulars.scatter(unusual, keys.normalise(types["form"].gather(unusual)))
         bare_possessive = (pl.col("tag") == Tag.PART) & pl.col("form").is_in(["'", "’"])
-        types = types.with_columns(
-            key=pl.when(bare_possessive)
-            .then(pl.lit("'s"))
-            .otherwise(keys.normalise(types["form"])),
-        )
+        types = types.with_columns(key=pl.when(bare_possessive).then(pl.lit("'s")).otherwise(found))
         return tokens.with_types(types)

@@ -6,7 +6,6 @@ from pathlib import Path
 import polars as pl
 import simplemma
 
-from sumparts.languages.english.keys import singular
 from sumparts.languages.tokens import Tag
 
 # Verb forms that simplemma gets wrong. It sees no tags, so it leaves "building" alone.
@@ -30,17 +29,19 @@ _PLURAL_ONLY = [
 _OF_A_PLACE_OR_PEOPLE = r"^\p{Lu}\p{Ll}{2,}(?:an|ese|ish|[^ts]ic|i|nch|tch)$"
 
 
-def lemmatise(types: pl.DataFrame) -> pl.Series:
+def lemmatise(types: pl.DataFrame, lower: pl.Series, singulars: pl.Series) -> pl.Series:
+    """`lower` has each type's form in lower case, and `singulars` the singular of that."""
     tag, form = pl.col("tag"), pl.col("form")
-    lower = types["form"].str.to_lowercase().str.replace_all("’", "'", literal=True)
     verb = tag.is_in([Tag.VERB, Tag.AUX])
     graded = (tag == Tag.ADJ) & form.str.contains("e(?:r|st)$")
     # The dictionary also knows which words take a capital: "chicago", "KENNEDY".
     miscased_name = (tag == Tag.PROPN) & form.str.contains(r"^\p{Ll}{4,}$|^\p{Lu}{6,}$")
     rows = types.select(verb | graded | miscased_name).to_series().arg_true()
-    entries = pl.Series([_dictionary_lemma(word) for word in lower.gather(rows)], dtype=pl.String)
+    entries = pl.Series(
+        [_dictionary_lemma(word) for word in lower[rows].to_list()], dtype=pl.String
+    )
     looked_up = pl.lit(lower.clone().scatter(rows, entries))
-    word, noun = pl.lit(lower), pl.lit(singular(lower))
+    word, noun = pl.lit(lower), pl.lit(singulars)
     return types.select(
         pl.when(verb)
         .then(word.replace_strict(_verb_lemmas(), default=looked_up.str.to_lowercase()))
