@@ -60,7 +60,7 @@ class _Sentences:
 
     def _such(self, start: int, end: int) -> tuple[_Phrase | None, list[_Phrase]]:
         """о таких птицах, как сова"""
-        hypernym = self._phrase_after(end, self._cells(start) & PLURAL)
+        hypernym = self._phrase_after(end, self._cells(start))
         cue = hypernym and _AS.match(self.letters, self._with_genitives(hypernym)[-1].closing)
         if not hypernym or not cue:
             return None, []
@@ -68,7 +68,7 @@ class _Sentences:
 
     def _such_as(self, start: int, end: int) -> tuple[_Phrase | None, list[_Phrase]]:
         """болезни скота, такие как ящур"""
-        wanted = self._cells(start) & PLURAL
+        wanted = self._cells(start)
         chain = self._chain_before(start - self._at(start - 1, b",("))
         hypernym = next((phrase for phrase in chain if phrase.cells & wanted), None)
         return hypernym, self._list_after(end, NOMINATIVE | cases_of(wanted))

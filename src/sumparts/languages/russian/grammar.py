@@ -57,7 +57,7 @@ def phrase_shapes(tokens: Tokens) -> list[Shape]:
     # An abbreviation with a full stop is no word to cite.
     is_word = pl.col("key").str.contains(r"^\p{L}[\p{L}-]+$") & ~pl.col("form").str.ends_with(".")
     declines = is_word & (pl.col("cell") != 0)
-    nouns = tokens.where(declines & (tag == Tag.NOUN))
+    nouns = tokens.where(declines & (tag == Tag.NOUN)) & ~_reciprocals(tokens)
     adjectival = (tag == Tag.ADJ) & (kind != Kind.DETERMINER) | (kind == Kind.PARTICIPLE)
     adjectives = tokens.where(declines & adjectival)
     genitives = tokens.where(
@@ -80,6 +80,22 @@ def phrase_shapes(tokens: Tokens) -> list[Shape]:
         Shape("NOUN NOUN", 0, (nouns, genitives & depends)),
         Shape("NOUN NOUN", 1, (borrowed, nouns)),
     ]
+
+
+def _reciprocals(tokens: Tokens) -> Flags:
+    """A singular noun that is said twice acts as a pronoun or an adverb: друг друга, друг с другом,
+    шаг за шагом. With a plural it is a phrase: конец концов."""
+    kind, cells = pl.col("kind"), pl.col("cells")
+    singular = tokens.where((kind == Kind.NOUN) & (cells & cases.SINGULAR != 0))
+    opens = singular & tokens.where(cells & cases.NOMINATIVE != 0)
+    linked = _after(tokens, _after(tokens, opens) & tokens.where(kind == Kind.PREPOSITION))
+    found = np.zeros(len(tokens.ids), bool)
+    for distance, follows in ((1, _after(tokens, opens)), (2, linked)):
+        seconds = np.flatnonzero(follows & singular)
+        first, second = (tokens.types["key"][tokens.ids[seconds - n]] for n in (distance, 0))
+        repeats = seconds[(first == second).to_numpy()]
+        found[repeats] = found[repeats - distance] = True
+    return found
 
 
 def _after(tokens: Tokens, flags: Flags) -> Flags:
