@@ -2,9 +2,8 @@
 
 import itertools
 import logging
-import os
 import re
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -12,13 +11,13 @@ import polars as pl
 from sumparts.errors import DataError
 from sumparts.formats import conllu, text_fields, wiki
 from sumparts.formats.blocks import TextBlocks
+from sumparts.formats.folders import choose_files, has_suffix
 from sumparts.formats.streams import (
-    STANDARD_INPUT,
+    ENCODING_REMEDY,
     Source,
     Sources,
     format_suffix,
     read_text,
-    source_list,
     source_name,
     split_lines,
 )
@@ -31,53 +30,49 @@ BLOCK_CHARACTERS = 4_000_000
 _JSONL_SUFFIXES = {".jsonl", ".ndjson"}
 _TEXT_SUFFIXES = {"", ".txt", ".text", ".md"}
 _FOLDER_SUFFIXES = _TEXT_SUFFIXES | _JSONL_SUFFIXES | text_fields.PARQUET_SUFFIXES | conllu.SUFFIXES
-_BINARY_STARTS = ("%PDF-", "PK\x03\x04", "PAR1\x15", "\ufffdPNG", "{\\rtf")
+_NOTES = {"readme", "license", "licence"}
+_REFUSED_STARTS = {
+    r"%PDF-|.PNG\s|\{\\rtf": "not a text file; save it as plain text",
+    r"PK\x03\x04": "not a text file; unpack it, or if it is a document, save it as plain text",
+    r"7z.{0,2}'\x1c|Rar!\x1a|.{150,257}\0ustar[\0 ]": "an archive; unpack it, and name its folder",
+    r"PAR1\x15": "Parquet is not read from a pipe or compressed as a whole; name the plain file",
+}
+_FEW_STRAY_BYTES = 5
 
 log = logging.getLogger(__name__)
 
 
-def corpus_files(sources: Sources) -> list[Source]:
+def corpus_files(sources: Sources, text_field: str | None = None) -> list[Source]:
+    """With `text_field`, a folder's files of records that lack it are taken for metadata."""
+
     def is_corpus(file: Path) -> bool:
         # A multistream dump comes with a list of its titles, named ".txt".
         is_index = "-multistream-index" in file.name
-        return (_has_suffix(file, _FOLDER_SUFFIXES) and not is_index) or holds_wikitext(file)
+        return (has_suffix(file, _FOLDER_SUFFIXES) and not is_index) or holds_wikitext(file)
 
-    return _find(sources, is_corpus, ".txt, .md, .jsonl, .parquet, .conllu or MediaWiki .xml")
+    def choose(files: list[Path]) -> list[Path]:
+        files = list(filter(is_corpus, files))
+        return files if text_field is None else _without_metadata(files, text_field)
 
-
-def find_files(sources: Sources, suffixes: Container[str], kinds: str) -> list[Source]:
-    """The files named, and those of these `kinds` under the folders named, each once."""
-    return _find(sources, lambda file: _has_suffix(file, suffixes), kinds)
-
-
-def _has_suffix(file: Path, suffixes: Container[str]) -> bool:
-    # Numbered pieces ("news.00001") are as common as ".txt".
-    return format_suffix(file).rstrip(".0123456789") in suffixes
+    return choose_files(sources, choose, "text, JSONL, Parquet, CoNLL-U or a MediaWiki dump")
 
 
-def _find(sources: Sources, wanted: Callable[[Path], bool], kinds: str) -> list[Source]:
-    found: list[Source] = []
-    for source in source_list(sources):
-        if source != STANDARD_INPUT and not Path(source).exists():
-            raise DataError(f"{source}: no such file or folder; check the path")
-        found += _folder_files(Path(source), wanted, kinds) if Path(source).is_dir() else [source]
-    return list({os.path.realpath(file): file for file in found}.values())
-
-
-def _folder_files(folder: Path, wanted: Callable[[Path], bool], kinds: str) -> list[Path]:
-    files = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts)
-    ]
-    texts = list(filter(wanted, files))
-    if not texts:
-        raise DataError(f"{folder}: no {kinds} file here; name the files to read")
-    if others := sorted(set(files) - set(texts)):
-        log.warning(
-            f"{folder}: skipped {len(others):,} file(s) that are not {kinds}, "
-            f"such as {others[0].name}; name a file to read it as text"
-        )
+def _without_metadata(files: list[Path], text_field: str) -> list[Path]:
+    texts, errors = [], []
+    for file in files:
+        try:
+            if has_suffix(file, _JSONL_SUFFIXES | text_fields.PARQUET_SUFFIXES):
+                next(_read_file(file, None, None, text_field, 1), None)
+        except text_fields.NoTextFieldError as error:
+            errors.append(error)
+            continue
+        except DataError:  # It is reported when the file is read, in its own encoding.
+            pass
+        texts.append(file)
+    if errors and all(file.stem.lower() in _NOTES for file in texts):
+        raise errors[0]
+    if errors:
+        log.warning(f"skipped {len(errors):,} file(s) of records; the first is {errors[0]}")
     return texts
 
 
@@ -102,22 +97,13 @@ def read_blocks(
     The blocks depend on the text alone: not on its compression, nor on `threads`.
     """
     blocks = TextBlocks(BLOCK_CHARACTERS)
-    sizes = [Path(file).stat().st_size if Path(file).is_file() else 0 for file in files]
-    unread = 0
-    for file, size in zip(files, sizes, strict=True):
-        try:
-            for piece in _read_file(file, encoding, advance, text_field, threads):
-                if isinstance(piece, str):
-                    yield from blocks.add(piece, source_name(file))
-                else:
-                    yield from blocks.finish()
-                    yield piece
-        except text_fields.NoTextFieldError as error:
-            # Texts often come with a file of metadata, which is no reason to stop.
-            unread += size
-            if 2 * unread >= sum(sizes):
-                raise
-            log.warning(f"skipped {error}")
+    for file in files:
+        for piece in _read_file(file, encoding, advance, text_field, threads):
+            if isinstance(piece, str):
+                yield from blocks.add(piece, source_name(file))
+            else:
+                yield from blocks.finish()
+                yield piece
     yield from blocks.finish()
 
 
@@ -125,7 +111,7 @@ def _read_file(
     file: Source, encoding: str | None, advance: Advance | None, text_field: str, threads: int
 ) -> Iterator[Block]:
     name = source_name(file)
-    if format_suffix(file) in text_fields.PARQUET_SUFFIXES:
+    if text_fields.is_parquet(file):
         yield from text_fields.read_parquet(file, text_field, advance)
         return
     chunks = read_text(file, encoding, repair=True, advance=advance, threads=threads)
@@ -146,10 +132,14 @@ def _read_file(
 
 
 def check_is_text(start: str, name: str) -> None:
-    if start.startswith(_BINARY_STARTS):
-        raise DataError(f"{name}: not a text file; save it as plain text")
+    for pattern, problem in _REFUSED_STARTS.items():
+        if re.match(pattern, start, re.DOTALL):
+            raise DataError(f"{name}: {problem}")
     if start.count("\0") > len(start) / 10:
         raise DataError(f"{name}: not UTF-8 text; if it is UTF-16, add --encoding utf-16-le")
+    # A stray byte can be passed over, but not every letter of another alphabet.
+    if start.count("\ufffd") > _FEW_STRAY_BYTES + len(start) / 20:
+        raise DataError(f"{name}: much of it does not decode; {ENCODING_REMEDY}")
 
 
 def _suffix_of_content(start: str) -> str:

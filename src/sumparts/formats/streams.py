@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from sumparts.errors import DataError, UsageError
 from sumparts.progress import Advance
@@ -18,6 +18,11 @@ from sumparts.progress import Advance
 Source = str | os.PathLike[str]
 Sources = Source | Sequence[Source]
 STANDARD_INPUT = "-"
+ENCODING_REMEDY = (
+    "save it as UTF-8, or name its encoding with --encoding (cp1252, or cp1251 for Russian)"
+)
+# U+FFFD cannot mark what failed to decode, since a sound file can hold it. A lone surrogate can.
+_DAMAGE, _MARK_DAMAGE = "\udfff", "sumparts.mark_damage"
 _COMPRESSION_SUFFIXES = {".gz", ".bz2", ".xz", ".zst"}
 _CHUNK_BYTES = 1 << 20
 _LARGE_BZIP2_BYTES = 1 << 20
@@ -120,23 +125,31 @@ def read_text(
         fallback = webencodings.Encoding(encoding, codecs.lookup(encoding))
     except LookupError as error:
         raise UsageError(f"--encoding {encoding} is unknown; try utf-8 or cp1252") from error
-    chunks, _ = webencodings.iter_decode(read_bytes(source, advance, threads), fallback, "replace")
-    remedy = (
-        "save it as UTF-8, or name its encoding with --encoding (cp1252, or cp1251 for Russian)"
+    codecs.register_error(
+        _MARK_DAMAGE, lambda error: (_DAMAGE, cast(UnicodeDecodeError, error).end)
+    )
+    chunks, _ = webencodings.iter_decode(
+        read_bytes(source, advance, threads), fallback, _MARK_DAMAGE
     )
     newlines = io.IncrementalNewlineDecoder(None, translate=not keep_line_ends)
-    line, damaged = 1, []
+    line = 1
+    damaged = first = last = 0
     for chunk in map(newlines.decode, chunks):
-        if "\ufffd" in chunk:
-            damaged += [n for n, text in enumerate(chunk.split("\n"), line) if "\ufffd" in text]
+        if _DAMAGE in chunk:
+            numbers = [n for n, text in enumerate(chunk.split("\n"), line) if _DAMAGE in text]
             if not repair:
-                raise DataError(f"{name}, line {damaged[0]}: not valid {encoding}; {remedy}")
+                raise DataError(
+                    f"{name}, line {numbers[0]}: not valid {encoding}; {ENCODING_REMEDY}"
+                )
+            damaged += len(numbers) - (numbers[0] == last)
+            first, last = first or numbers[0], numbers[-1]
+            chunk = chunk.replace(_DAMAGE, "\ufffd")
         line += chunk.count("\n")
         yield chunk
     if damaged:
         log.warning(
-            f"{name}: {len(set(damaged)):,} line(s) hold bytes that are not valid {encoding}, "
-            f"first line {damaged[0]}; if the file has another encoding, name it with --encoding"
+            f"{name}: {damaged:,} line(s) hold bytes that are not valid {encoding}, "
+            f"first line {first}; if the file has another encoding, name it with --encoding"
         )
 
 

@@ -4,6 +4,7 @@ import itertools
 import logging
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
@@ -13,6 +14,9 @@ from sumparts.formats.streams import Source, read_json_lines, source_name
 from sumparts.progress import Advance
 
 PARQUET_SUFFIXES = {".parquet", ".parq", ".pq"}
+_PARQUET_START = b"PAR1\x15"
+_PARQUET_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
+_OPENING_ROWS = 200
 _RECORDS_TO_FIND_FIELD = 1000
 _BATCH_ROWS = 2000
 _FIELDS_TO_LIST = 20
@@ -39,10 +43,28 @@ def read_jsonl(lines: Iterable[str], name: str, text_field: str) -> Iterator[str
         yield document if document.isascii() else _SURROGATE.sub("\ufffd", document)
 
 
+def is_parquet(file: Source) -> bool:
+    """By its first bytes, since such files go by many names: "part-0", "data.parquet.gzip"."""
+    if not Path(file).is_file():
+        return False
+    with suppress(OSError), Path(file).open("rb") as stored:
+        return stored.read(len(_PARQUET_START)) == _PARQUET_START
+    return False
+
+
+def parquet_opening(file: Source) -> str:
+    """Text from the first rows of every column, or none if the file is damaged."""
+    with suppress(*_PARQUET_ERRORS):
+        table = _scan(file)
+        rows = table.select(_text_columns(table)).head(_OPENING_ROWS).collect().rows()
+        return " ".join(str(cell) for row in rows for cell in row)
+    return ""
+
+
 def read_parquet(file: Source, text_field: str, advance: Advance | None) -> Iterator[str]:
     name = source_name(file)
     try:
-        table = pl.scan_parquet(Path(file), glob=False, hive_partitioning=False)
+        table = _scan(file)
         field = _choose(_text_columns(table), text_field, name)
         row_bytes = Path(file).stat().st_size / max(table.select(pl.len()).collect().item(), 1)
 
@@ -53,10 +75,15 @@ def read_parquet(file: Source, text_field: str, advance: Advance | None) -> Iter
                     advance(len(batch) * row_bytes)
 
         yield from _documents(texts(), name, field)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+    except _PARQUET_ERRORS as error:
         raise DataError(
-            f"{name}: not a Parquet file, or truncated or damaged; copy or download it again"
+            f"{name}: the file is truncated or damaged; copy or download it again"
         ) from error
+
+
+def _scan(file: Source) -> pl.LazyFrame:
+    # An absolute path is never taken for an address to download from.
+    return pl.scan_parquet(Path(file).absolute(), glob=False, hive_partitioning=False)
 
 
 def _text_columns(table: pl.LazyFrame) -> list[str]:

@@ -49,7 +49,9 @@ def _doubtful_paragraphs(lines: pl.DataFrame) -> pl.DataFrame:
         paragraph=blank.cum_sum(), then_lower=pl.col("lower").shift(-1, fill_value=False)
     )
     unclosed = lines.filter(~blank, ~pl.col("closed"), ~blank.shift(-1, fill_value=True))
-    return lines.filter(~blank, paragraph.is_in(unclosed.filter(_unfinished())["paragraph"].implode()))
+    return lines.filter(
+        ~blank, paragraph.is_in(unclosed.filter(_unfinished())["paragraph"].implode())
+    )
 
 
 def _unfinished() -> pl.Expr:

@@ -17,7 +17,15 @@ import polars as pl
 
 from sumparts.arrays import Integers
 from sumparts.languages import Language
-from sumparts.languages.cases import ACCUSATIVE, ANY, GENITIVE, NOMINATIVE, PLURAL, cases_of
+from sumparts.languages.cases import (
+    ACCUSATIVE,
+    ANY,
+    GENITIVE,
+    INSTRUMENTAL,
+    NOMINATIVE,
+    PLURAL,
+    cases_of,
+)
 from sumparts.languages.tokens import Tokens
 
 _CUE = re.compile(
@@ -60,7 +68,9 @@ class _Sentences:
 
     def _such(self, start: int, end: int) -> tuple[_Phrase | None, list[_Phrase]]:
         """о таких птицах, как сова"""
-        hypernym = self._phrase_after(end, self._cells(start))
+        # In the singular these compare: не такой птицей, с таким искусством, такого калибра.
+        names_class = PLURAL | (0 if self._at(start - 1, b"n") else ANY ^ (GENITIVE | INSTRUMENTAL))
+        hypernym = self._phrase_after(end, self._cells(start) & names_class)
         cue = hypernym and _AS.match(self.letters, self._with_genitives(hypernym)[-1].closing)
         if not hypernym or not cue:
             return None, []

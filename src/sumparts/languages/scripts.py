@@ -6,7 +6,8 @@ from pathlib import Path
 import polars as pl
 
 from sumparts.errors import DataError
-from sumparts.formats import conllu
+from sumparts.formats import conllu, text_fields, wiki
+from sumparts.formats.folders import walk
 from sumparts.formats.streams import Source, Sources, format_suffix, read_text, source_list
 
 # Two letters, since one may be a lookalike that strayed into a Latin word.
@@ -15,6 +16,7 @@ _CYRILLIC_WORD = r"[а-яёА-ЯЁ]\p{M}*[а-яёА-ЯЁ]"
 _CYRILLIC_SHARE = 0.25
 _SAMPLE_FILES, _SAMPLE_CHARACTERS = 8, 50_000
 _ANNOTATION = re.compile(r"^(?:#.*|[^\t\n]*\t([^\t\n]*).*)", re.MULTILINE)
+_WIKI_PAGE = re.compile(r"<text[^<>]*>([^<]*)")
 _ESCAPED_CYRILLIC = re.compile(r"\\u04[0-5][0-9a-fA-F]")
 
 
@@ -33,22 +35,22 @@ def text_language(text: str) -> str:
 def files_language(sources: Sources, encoding: str | None = None) -> str:
     """By the openings of a few files. A pipe cannot be read twice, and is not looked at."""
     paths = [Path(source) for source in source_list(sources)]
-    files = [file for path in paths for file in (_files_in(path) if path.is_dir() else [path])]
+    files = [file for path in paths for file in (walk(path)[0] if path.is_dir() else [path])]
     files = [file for file in files if file.is_file()]
     spaced = files[:: len(files) // _SAMPLE_FILES + 1]
     return text_language(" ".join(_opening(file, encoding) for file in spaced))
 
 
-def _files_in(folder: Path) -> list[Path]:
-    files = sorted(folder.rglob("[!.]*"))
-    return [f for f in files if not any(part[0] == "." for part in f.relative_to(folder).parts)]
-
-
 def _opening(file: Source, encoding: str | None) -> str:
+    if text_fields.is_parquet(file):
+        return text_fields.parquet_opening(file)[:_SAMPLE_CHARACTERS]
     try:
-        text = next(filter(None, read_text(file, encoding, repair=True)), "")[:_SAMPLE_CHARACTERS]
+        text = next(filter(None, read_text(file, encoding, repair=True)), "")
     except DataError:  # The command itself reports this file, if it is one that it reads.
         return ""
+    if wiki.is_dump(text):
+        text = " ".join(_WIKI_PAGE.findall(text))
+    text = text[:_SAMPLE_CHARACTERS]
     if "\0" in text:
         return ""
     if format_suffix(file) in conllu.SUFFIXES:

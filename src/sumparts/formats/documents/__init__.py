@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import get_args
 
 from sumparts.errors import UsageError
-from sumparts.formats.corpus import check_is_text, find_files
+from sumparts.formats.corpus import check_is_text
 from sumparts.formats.documents.plain import plain_prose
 from sumparts.formats.documents.prose import Prose
+from sumparts.formats.folders import find_files
 from sumparts.formats.streams import Sources, format_suffix, read_text, source_name
 from sumparts.records import Markup
 
