@@ -15,7 +15,7 @@ from sumparts.evaluation.metrics import spearman
 from sumparts.formats.phrases import read_phrases, read_ratings
 from sumparts.formats.streams import read_text
 from sumparts.model.methods import score_query
-from sumparts.model.queries import derive, look_up
+from sumparts.model.queries import look_up, with_derived_signals
 from sumparts.scoring.fitting import FEATURES, fit_scorer
 from sumparts.signals.catalogue import KINDS
 
@@ -43,7 +43,7 @@ def ablation(model: sumparts.Model, data: Path) -> list[dict[str, object]]:
     for kind, names in {"nothing": (), **KINDS}.items():
         # The formula and the other derived features lose the evidence too.
         hidden = [*names, *(["uses"] if kind == "contexts" else [])]
-        rest = derive(
+        rest = with_derived_signals(
             model.store, signals.with_columns(pl.lit(None, pl.Float32).alias(n) for n in hidden)
         )
         scorer = fit_scorer(rest, ratings, {n: w for n, w in FEATURES.items() if n not in names})

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from sumparts.api.reading import reading
     from sumparts.api.vectors import load_vectors
     from sumparts.encoders.encoder import load_encoder
-    from sumparts.evaluation.report import evaluate
+    from sumparts.evaluation.evaluate import evaluate
     from sumparts.model.building import build
     from sumparts.reproduction.running import reproduce
 
@@ -38,7 +38,7 @@ _HOMES = {
     "ByScript": "api.by_script",
     "Model": "api.model",
     "build": "model.building",
-    "evaluate": "evaluation.report",
+    "evaluate": "evaluation.evaluate",
     "fit": "api.fit",
     "load": "api.model",
     "load_encoder": "encoders.encoder",

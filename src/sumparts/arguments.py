@@ -38,3 +38,8 @@ def strings(values: Iterable[str | None], name: str) -> pl.Series:
         raise UsageError(
             f"{name} must be valid text; one is of another type or encoding"
         ) from error
+
+
+def single_spaced(sentences: pl.Series) -> pl.Series:
+    """With one space for each run of white space, control characters and zero-width spaces."""
+    return sentences.str.replace_all(r"[\s\p{Cc}\u200b\ufeff]+", " ")

@@ -7,7 +7,7 @@ import polars as pl
 
 from sumparts.arrays import Integers
 
-# A Polars call costs a tenth of a millisecond, however little it does.
+# Up to this many keys are searched for one by one: a Polars join costs 0.1 ms, however small.
 _FEW = 32
 
 
@@ -34,7 +34,7 @@ def find_keys(wanted: pl.Series, keys: pl.Series) -> Integers:
 
 
 def nullable(rows: Integers) -> pl.Series:
-    """Positions for `gather`, which gives null for null, and the last row for -1."""
+    """The rows with null in place of -1, which Polars' `gather` would take for the last row."""
     missing = np.flatnonzero(rows < 0)
     return pl.Series(rows).scatter(missing, None) if len(missing) else pl.Series(rows)
 

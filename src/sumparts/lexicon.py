@@ -13,6 +13,7 @@ from sumparts.languages import Language
 @dataclass(frozen=True)
 class Lexicon:
     senses: pl.DataFrame
+    """A row for each sense: the columns of `SENSE_SCHEMA`, and the `key` of its headword."""
 
     @classmethod
     def read(

@@ -6,6 +6,7 @@ when a pipeline asks for the component.
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
@@ -14,7 +15,7 @@ import sumparts
 from sumparts.scanning.settings import ScanSettings
 
 LABEL = "IDIOM"
-_SCORES = {"sumparts_score": "score", "literal_here": "literal_here"}
+_EXTENSIONS = {"sumparts_score": "score", "literal_here": "literal_here"}
 
 
 class PhraseSpans:
@@ -31,7 +32,7 @@ class PhraseSpans:
         self.spans_key = spans_key
         self.finder = Finder.of(sumparts.load(model).store, settings, allow, phrases)
         self._made_from = (model, spans_key, settings, allow, phrases)
-        for name in _SCORES:
+        for name in _EXTENSIONS:
             Span.set_extension(name, default=None, force=True)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -49,24 +50,26 @@ class PhraseSpans:
         while batch := list(islice(docs, batch_size)):
             texts = (parse_document(doc.text, "text") for doc in batch)
             for doc, scanned in zip(batch, scan_documents(self.finder, texts), strict=True):
-                found, spans = scanned.findings(), []
-                for row in found.iter_rows(named=True):
-                    span = doc.char_span(
-                        row["start"], row["end"], LABEL, alignment_mode="expand",
-                        span_id=row["phrase"],
-                    )  # fmt: skip
-                    assert span is not None
-                    for name, field in _SCORES.items():
-                        span._.set(name, row[field])
-                    spans.append(span)
+                findings = scanned.findings().to_dicts()
                 scores = {
-                    "scores": found["score"].to_list(),
-                    "literal_here": found["literal_here"].to_list(),
+                    "scores": [found["score"] for found in findings],
+                    "literal_here": [found["literal_here"] for found in findings],
                 }
+                spans = [_span(doc, found) for found in findings]
                 doc.spans[self.spans_key] = SpanGroup(
                     doc, name=self.spans_key, spans=spans, attrs=scores
                 )
                 yield doc
+
+
+def _span(doc: Doc, found: dict[str, Any]) -> Span:
+    span = doc.char_span(
+        found["start"], found["end"], LABEL, alignment_mode="expand", span_id=found["phrase"]
+    )
+    assert span is not None
+    for extension, field in _EXTENSIONS.items():
+        span._.set(extension, found[field])
+    return span
 
 
 @Language.factory(

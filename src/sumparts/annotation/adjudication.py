@@ -10,7 +10,7 @@ from sumparts.annotation.schemes import AMBIGUOUS, CLASSES, LABELS, LITERAL
 
 Status = Literal["waiting", "disputed", "agreed", "ruled"]
 STATUSES = get_args(Status)
-# Two ratings on the 0-5 scale pass this when they are three points apart.
+# The standard deviation of two ratings on the 0-5 scale passes this when they are 3 points apart.
 _MOST_DEVIATION = 1.5
 
 

@@ -58,7 +58,13 @@ def agreement(
     columns: Sequence[str] = (),
     encoding: str | None = None,
 ) -> Agreement:
-    """The agreement in a table of `phrase`, `annotator` and `label`."""
+    """Measure how far the annotators of a table agree.
+
+    Args:
+        source: A table file with `phrase`, `annotator` and `label`, or a column for each annotator.
+        level: "nominal" if labels are classes, "interval" if they are points on a scale.
+        columns: The annotators' own columns, unless they are called judge1, judge2 or the like.
+    """
     table = read_labels(source, columns=columns, encoding=encoding)
     labels = table.cells["label"]
     numbers = parse_numbers(labels)
@@ -73,6 +79,7 @@ def agreement(
             "counts as a class, and Pearson's r and Cronbach's alpha are left out"
         )
         labels = numbers.cast(pl.String).fill_null(labels)
+    # "Ann", "ann" and "Ann." are one annotator, who keeps the first spelling.
     name = pl.col("annotator")
     rows = table.cells.select(
         pl.col("phrase").str.to_lowercase(),
@@ -163,7 +170,8 @@ def _fleiss_kappa(labels: pl.DataFrame) -> float | None:
 
 
 def _cronbach_alpha(values: Floats) -> float | None:
-    """Each covariance is taken on the phrases that both of its annotators labelled."""
+    """Each covariance is taken on the phrases that both of its annotators labelled. None of our
+    dependencies has this coefficient."""
     given, filled = (~np.isnan(values)).astype(np.float64), np.nan_to_num(values)
     counts, sums = given.T @ given, filled.T @ given
     counts[counts < 2] = np.nan
@@ -177,4 +185,5 @@ def _cronbach_alpha(values: Floats) -> float | None:
 
 
 def _figure(value: object) -> float | None:
+    """Rounded; adding zero turns -0.0 into 0.0."""
     return round(float(value), _PLACES) + 0.0 if isinstance(value, float | int) else None

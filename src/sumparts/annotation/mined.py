@@ -12,8 +12,7 @@ from sumparts.formats.phrases import read_phrases
 from sumparts.formats.streams import Source
 from sumparts.languages import Language
 from sumparts.model.store import BUNDLED
-
-_LITERAL_FROM = 0.5
+from sumparts.records import LITERAL_FROM
 
 log = logging.getLogger(__name__)
 
@@ -44,15 +43,16 @@ class MinedSet:
         if not (BUNDLED / self.language.code).is_dir():
             log.warning("no bundled model predicts classes in this language; give --classes")
             return self
-        log.info(f"classes are predicted: a score under {_LITERAL_FROM} is non-compositional")
+        log.info(f"classes are predicted: a score under {LITERAL_FROM} is non-compositional")
         scores = load(self.language.code).score_many(self.phrases["phrase"])["score"]
-        return self._classed(scores >= _LITERAL_FROM)
+        return self._classed(scores >= LITERAL_FROM)
 
     def _classed(self, numbers: pl.Series) -> "MinedSet":
         names = pl.Series("class", CLASSES).gather(numbers.cast(pl.UInt32))
         return replace(self, phrases=self.phrases.with_columns(names))
 
     def patterns(self) -> pl.DataFrame:
+        """How many phrases of each pattern are in each class, or `unlabelled`."""
         unclassed = pl.lit(None, pl.String).alias("class")
         items = self.phrases if "class" in self.phrases else self.phrases.with_columns(unclassed)
         table = pattern_by_class(items)

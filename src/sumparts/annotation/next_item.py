@@ -15,7 +15,7 @@ from sumparts.vectors import ridge
 
 _MOST_DEVIATIONS = 3
 _PENALTY = 300.0
-# The labels may be stricter or milder than the model throughout, which is cheap to learn.
+# A large constant feature is hardly penalised, so annotators may be stricter than the model.
 _OFFSET_EMPHASIS = 20.0
 
 
@@ -56,8 +56,11 @@ class Pool:
 
 
 def next_item(project: Project, done: pl.Series, pool: Pool | None) -> int | None:
-    """An item for an annotator who has labelled those in `done`; in the sample's order if there is
-    no `pool`. With one, what others have labelled comes first, so that labels overlap."""
+    """The next item for an annotator who has labelled those in `done`; None at the end.
+
+    Without a `pool`, items come in the sample's order. With one, those that others have labelled
+    come first, so that labels overlap, and then the pool chooses.
+    """
     items = project.item_ids()
     left = items.filter(~items.is_in(done.implode()))
     if left.is_empty() or pool is None:

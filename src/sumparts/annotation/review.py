@@ -32,9 +32,11 @@ class Page:
 
 
 class Review:
+    """Holds the list in memory, and writes each decision through to the project file."""
+
     def __init__(self, database: Database, language: Language, discovered: pl.DataFrame) -> None:
         self._database, self._language = database, language
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         found = discovered.select(*FIELDS, key=language.normalise(discovered["phrase"]))
         decisions = _stored_decisions(database, language.code)
         self.table = (
@@ -45,7 +47,7 @@ class Review:
                 pl.col("kind").cast(pl.String).fill_null(EARLIER),
             )
             .drop("phrase_right")
-            .with_columns(folded=pl.col("phrase").str.to_lowercase())
+            .with_columns(lower_case=pl.col("phrase").str.to_lowercase())
             .rechunk()
         )
         self._kinds = _counts(self.table["kind"])
@@ -63,7 +65,10 @@ class Review:
         offset: int = 0,
         limit: int = 50,
     ) -> Page:
-        """Ties keep the order of discovery, so that no row is on two pages."""
+        """The rows that pass the filters, from `offset` on.
+
+        Ties keep the order of discovery, so that no row is on two pages.
+        """
         table, decision = self.table, pl.col("decision")
         tests = [pl.col("kind").is_not_null() if kind == "all" else pl.col("kind") == kind]
         if shown != "all":
@@ -72,7 +77,7 @@ class Review:
             tests.append(~pl.col("listed"))
         if typed := " ".join(search.lower().split()):
             key = self._key(typed) or typed
-            as_typed = pl.col("folded").str.contains(typed, literal=True)
+            as_typed = pl.col("lower_case").str.contains(typed, literal=True)
             tests.append(as_typed | pl.col("key").str.contains(key, literal=True))
         matches = table.select(pl.all_horizontal(tests).fill_null(False)).to_series().to_numpy()
         rows = self._order(table, order, descending).to_numpy()
@@ -83,7 +88,7 @@ class Review:
     def decide(self, phrase: str, decision: Decision | None) -> dict[str, int]:
         """Returns how many phrases now have each decision."""
         key = self._key(phrase)
-        with self._turn:
+        with self._lock:
             if (row := self.table["key"].index_of(key)) is None:
                 raise UsageError(f"{phrase[:40]!r} is not in the discovered list; reload the page")
             spelling = self.table["phrase"][row]
@@ -97,8 +102,9 @@ class Review:
         return key
 
     def _order(self, table: pl.DataFrame, order: Order, descending: bool) -> pl.Series:
+        """Row numbers in that order. Only decisions change, so the other orders are kept."""
         if order == "decision" or (order, descending) not in self._orders:
-            column = pl.col("folded" if order == "phrase" else order)
+            column = pl.col("lower_case" if order == "phrase" else order)
             rows = pl.arg_sort_by(
                 column, descending=descending, nulls_last=True, maintain_order=True
             )

@@ -13,7 +13,7 @@ from sumparts.scoring.interface import PhraseScorer
 
 
 class ByScript(PhraseScorer):
-    """Scores Cyrillic phrases as Russian and the others as English, loading a model on need."""
+    """Scores Cyrillic phrases as Russian and others as English, loading each model if needed."""
 
     def __init__(self, loaded: Mapping[str, Model] | None = None) -> None:
         self._models = dict(loaded or {})
@@ -37,8 +37,10 @@ class ByScript(PhraseScorer):
     def apply(
         self, phrases: pl.Series, function: Callable[[Model, pl.Series], pl.DataFrame]
     ) -> pl.DataFrame:
-        """The rows that `function` gives for each model and the mask of its phrases, put back in
-        the order of `phrases`."""
+        """Call `function` once for each language, with its model and a mask of its phrases.
+
+        The rows that the calls return are put back in the order of `phrases`.
+        """
         languages = phrase_languages(phrases)
         masks = {code: languages == code for code in sorted(languages.unique()) or ["en"]}
         for code in masks.keys() - self._models.keys():

@@ -32,7 +32,7 @@ class Model(PhraseScorer):
         self._survey: Survey | None = None
 
     def __repr__(self) -> str:
-        return f"sumparts.load({str(self.store.folder.path)!r})"
+        return f"sumparts.load({str(self.store.path)!r})"
 
     def score_many(
         self,
@@ -91,7 +91,7 @@ class Model(PhraseScorer):
         settings = ConcordanceSettings(limit, width, sort)
         if self.store.corpus is None:
             raise DataError(
-                f"{self.store.folder.path}: this model holds no text; build one from your corpus, "
+                f"{self.store.path}: this model holds no text; build one from your corpus, "
                 "or search the text itself with --corpus"
             )
         corpus = self.store.corpus.on_threads(threads)
@@ -146,6 +146,7 @@ class Model(PhraseScorer):
         """What `discover` and `export` choose from. The first call reads the whole corpus."""
         from sumparts.discovery.survey import Survey
 
+        self.store.check_unchanged()  # A survey points into the corpus files.
         self._survey = self._survey or Survey.of(self.store, threads)
         return self._survey
 

@@ -27,7 +27,7 @@ from sumparts.scoring.interface import PhraseScorer
 from sumparts.signals.catalogue import TRIPLE
 from sumparts.vectors import Vectors
 
-_COSINE_ALONE = Blend(0, (0, 1), (0, 1))
+_COSINE_ALONE = Blend(alpha=0, hypernymy=(0, 1), fallback=(0, 1))
 
 
 def _measure(method: Method) -> Method:
@@ -42,15 +42,16 @@ class FileVectors(PhraseScorer):
         self.vectors, self.language, self.head_weight = vectors, language, head_weight
 
     @cached_property
-    def _keyed(self) -> pl.DataFrame:
-        """Counts, which split a closed compound, are guessed: files list common words first."""
+    def _words(self) -> pl.DataFrame:
+        """The word table that `find_parts` needs. A file has no counts, but lists common words
+        first, so they are guessed by Zipf's law."""
         count = len(self.vectors.keys) * 100 // (pl.col("row").cast(pl.Int64) + 1)
         return key_rows(self.vectors.keys, self.language).with_columns(count=count, capitalised=0)
 
     def _rows(self, terms: pl.Series) -> Integers:
         spaced = terms.str.replace_all(r"[\s_]+", " ").str.strip_chars()
-        own = find_keys(self.language.normalise(terms), self._keyed["key"])
-        rows: Integers = np.append(self._keyed["row"].to_numpy().astype(np.int64), -1)[own]
+        own = find_keys(self.language.normalise(terms), self._words["key"])
+        rows: Integers = np.append(self._words["row"].to_numpy().astype(np.int64), -1)[own]
         for spelling in (spaced.str.to_lowercase(), spaced):
             found = find_keys(spelling, self.vectors.keys)
             rows = np.where(found >= 0, found, rows)
@@ -67,7 +68,7 @@ class FileVectors(PhraseScorer):
         if method == "poincare":
             raise UsageError("--method poincare needs hypernyms; use 'sumparts build --vectors'")
         typed, _ = phrases_and_sentences(phrases, sentences)
-        parts = find_parts(typed, self.language, self._keyed)
+        parts = find_parts(typed, self.language, self._words)
         pairs = parts.phrases.select("modifier", "head")[parts.rows]
         # The pairs of a phrase follow its modifiers in order.
         place = pl.int_range(pl.len()).over(pl.Series(parts.rows))
@@ -93,8 +94,9 @@ class ModelVectors(PhraseScorer):
     """A built model's own vectors, beside its hypernyms."""
 
     def __init__(self, store: Store, head_weight: float) -> None:
+        store.require_vectors("--head-weight")
         self.store, self.head_weight = store, head_weight
-        self.vectors = store.vectors("--head-weight")
+        self.vectors = store.folder.read_vectors("vectors")
 
     def score_many(
         self,
@@ -116,7 +118,14 @@ def load_vectors(
 ) -> PhraseScorer:
     """Score with a file of vectors, or with those of a model folder, and nothing else.
 
-    `head_weight` is the head's share in the sum of the two words.
+    Args:
+        source: A word2vec, GloVe or fastText `.vec` file, or a folder that `build` made.
+        lang: The language of a file's words.
+        head_weight: The head's share in the sum of the two words, from 0 to 1.
+        encoding: Of a text file; by default UTF-8.
+
+    Returns:
+        An object with the `score` and `score_many` of a model. Its default method is "cosine".
     """
     check_range("head-weight", head_weight, 0, 1)
     if Path(source).is_dir():

@@ -30,5 +30,5 @@ def centred(signals: pl.DataFrame, centres: dict[str, float]) -> pl.DataFrame:
 
 
 def idiom_likeness(signals: pl.DataFrame) -> pl.Series:
-    """Log odds, for even odds beforehand."""
+    """The log odds that a phrase is an idiom, if idioms and other phrases were equally common."""
     return log_odds(centred(signals, read_weights(CENTRES_FILE)), read_weights(WEIGHTS_FILE))

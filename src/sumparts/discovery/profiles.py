@@ -62,7 +62,7 @@ def profile_phrases(corpus: Corpus, language: Language, phrases: pl.DataFrame) -
 def _describe_uses(words: Words, found: Matches) -> pl.DataFrame:
     tokens, starts, ends = words.tokens, found.starts, found.ends
     tags, capitals = words.tags, telling_capitals(words)
-    # Templates differ only in their numbers.
+    # All numbers count as one word, so that sentences from a template get the same frame.
     keys = tokens.column(pl.col("key").str.replace(r".*\d.*", "0").hash())[words.positions]
     sentence, bounds = words.sentence_of(starts), tokens.sentence_bounds
     low, high = (words.positions.searchsorted(bounds[sentence + n]) for n in (0, 1))
@@ -105,8 +105,13 @@ def _continuation(side: list[tuple[Integers, Integers]]) -> pl.Series:
 
 
 def _summarise(uses: pl.DataFrame) -> pl.DataFrame:
-    """Shares are of a phrase's uses as a noun phrase, and `plain` ones are those that are not
-    capitalised."""
+    """A row for each phrase, from its uses as a noun phrase. A plain use is not capitalised.
+
+    `frequency`, `documents`, `plain_documents` and `frames` are counts. A frame is the three words
+    on each side of a use. `capitalised`, `opens_with_capital`, `before_noun` and `hyphenated` are
+    shares, and `as_noun_phrase` is a share of all matches. `same_left`, `same_right`, `same_frame`,
+    `same_document` and `same_form` are the shares of the commonest one.
+    """
     nominal = uses.filter("is_noun_phrase")
     plain = ~pl.col("capitalised")
 

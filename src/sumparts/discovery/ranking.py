@@ -4,7 +4,7 @@ import polars as pl
 
 # The score of an ordinary phrase, towards which thin evidence is shrunk.
 _ORDINARY = 0.85
-# The documents that it takes to believe half of a phrase's distance from that.
+# With this many documents, a score is shrunk halfway.
 _HALF_TRUST = {"listed": 0.5, "unlisted": 3.0}
 _FEW_DOCUMENTS = 3
 
@@ -22,10 +22,10 @@ def kind_of_phrase() -> pl.Expr:
         return pl.when(listed).then(if_listed).otherwise(otherwise)
 
     # A few uses can be alike by chance.
-    telling = plain_uses >= limit(5, 3)
+    frequent = plain_uses >= limit(5, 3)
     is_name = (
         (capitalised >= 0.9)
-        # A few plain uses keep "dark horse", though a publisher has the name.
+        # A few uses in lower case keep "dark horse" on the list, though it names a publisher.
         | ((capitalised > 0.5) & ~(listed & (spread >= _FEW_DOCUMENTS)))
         | ((pl.col("opens_with_capital") > 0.5) & ~listed)
     )
@@ -34,7 +34,7 @@ def kind_of_phrase() -> pl.Expr:
     verbal = pl.col("signals").struct["verb_share_head"].fill_null(0) > 0.55
     is_fragment = (
         (pl.col("as_noun_phrase") < limit(0.5, 0.75))
-        | (telling & (pl.max_horizontal("same_left", "same_right") >= limit(0.75, 0.55)))
+        | (frequent & (pl.max_horizontal("same_left", "same_right") >= limit(0.75, 0.55)))
         | pl.when(listed)
         .then(attributive & hyphenated)
         .otherwise(attributive | hyphenated | verbal)
@@ -44,7 +44,7 @@ def kind_of_phrase() -> pl.Expr:
     confined = (spread < _FEW_DOCUMENTS) | (pl.col("same_document") > 0.75)
     rules = {
         "names": is_name,
-        "templates": telling & repeats,
+        "templates": frequent & repeats,
         "fragments": is_fragment,
         "local": (plain_uses >= limit(10, 3)) & confined,
     }
@@ -53,7 +53,10 @@ def kind_of_phrase() -> pl.Expr:
 
 
 def shrunk_scores(evidence: pl.Expr) -> list[pl.Expr]:
-    """`score`, `low` and `high` from the `estimate`, given a number of independent uses."""
+    """`score`, `low` and `high` from the `estimate`, and the model's own score as `raw_score`.
+
+    `evidence` counts independent uses. The fewer there are, the more ordinary the score is made.
+    """
     half = pl.when("listed").then(_HALF_TRUST["listed"]).otherwise(_HALF_TRUST["unlisted"])
     evidence = evidence.clip(1)
     score = _ORDINARY + (pl.col("estimate") - _ORDINARY) * evidence / (evidence + half)

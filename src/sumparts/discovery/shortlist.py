@@ -16,7 +16,8 @@ _LOWEST_UNLISTED = 0.2
 def shortlist(store: Store, min_count: int, *, listed_only: bool = False) -> pl.DataFrame:
     """The fields of `score`, with `key`, `listed` and the `estimate` that is to be shrunk.
 
-    It has the lowest phrases, and half as many of the unlisted ones that are no names.
+    These are the lowest-scoring phrases. Listed ones could crowd out the new, so the lowest
+    unlisted ones, names aside, are kept as well.
     """
     known = store.phrases.filter(
         pl.col("key").str.contains(" ", literal=True),

@@ -13,7 +13,7 @@ from sumparts.discovery.shortlist import shortlist
 from sumparts.errors import UsageError
 from sumparts.languages import Language
 from sumparts.model.store import Store
-from sumparts.phrases.noun_phrases import cite_noun_phrases, head_places
+from sumparts.phrases.noun_phrases import are_noun_phrases_alone, head_places
 from sumparts.records import Kind, Score
 
 _FIELDS = [
@@ -22,7 +22,7 @@ _FIELDS = [
     *("forms", "examples"),
 ]
 _UNLISTED_MIN_COUNT = 3
-_TELLING_USES = 5
+_FEWEST_USES_OF_A_FORM = 5
 _NAME_SHARE = 0.7
 
 
@@ -41,9 +41,9 @@ class Survey:
             profiles, table = None, _from_stored_counts(phrases, store.language)
         else:
             profiles = profile_phrases(corpus, store.language, phrases)
-            table = _as_written(
-                phrases.join(profiles.table, on="key"), store.language
-            ).with_columns(*shrunk_scores(pl.col("plain_documents")), kind=kind_of_phrase())
+            seen = _as_written(phrases.join(profiles.table, on="key"), store.language)
+            scores = shrunk_scores(pl.col("plain_documents"))
+            table = seen.with_columns(*scores, kind=kind_of_phrase())
         return cls(table.sort("score", "key"), corpus, profiles)
 
     def select(
@@ -59,6 +59,7 @@ class Survey:
         )
 
     def summary(self) -> str:
+        """A line for standard error, about what the main list leaves out."""
         if self.corpus is None:
             return "this model holds no text, so these are its dictionary phrases; name a corpus"
         kinds = self.ranked("all")["kind"]
@@ -86,13 +87,13 @@ def check_selection(top: int | None, kind: Kind, min_count: int | None, examples
 def _as_written(table: pl.DataFrame, language: Language) -> pl.DataFrame:
     """Give each phrase the capitals and hyphens that it most often has inside a sentence.
 
-    One that keeps to another form is cited in that: "nuts and bolts", not "nut and bolt".
+    One that nearly always has another inflection is shown in that: "nuts and bolts".
     """
 
     def letters(name: str) -> pl.Expr:
         return pl.col(name).str.to_lowercase().str.replace_all(r"[\s-]+", " ")
 
-    keeps_a_form = (pl.col("same_form") >= 0.9) & (pl.col("frequency") >= _TELLING_USES)
+    keeps_a_form = (pl.col("same_form") >= 0.9) & (pl.col("frequency") >= _FEWEST_USES_OF_A_FORM)
     spellings = table.select("key", "phrase", "spellings", frozen=keeps_a_form).explode("spellings")
     alike = spellings.filter(letters("spellings") == letters("phrase"))
     written = alike.select("key", phrase="spellings").unique("key", keep="first")
@@ -114,7 +115,7 @@ def _from_stored_counts(phrases: pl.DataFrame, language: Language) -> pl.DataFra
     """A model without its text still knows how often each phrase was seen, and in capitals."""
     signals = pl.col("signals").struct
     frequency, capitalised = signals["frequency"].cast(pl.UInt32), signals["capitalised"]
-    nominal = pl.lit(pl.Series(cite_noun_phrases(phrases["phrase"], language)))
+    nominal = pl.lit(pl.Series(are_noun_phrases_alone(phrases["phrase"], language)))
     # Alone, "think tank" reads as a verb and its object; but it is in a taxonomy, and inflects.
     is_pair = pl.col("key").str.count_matches(" ", literal=True) == 1
     kind = (

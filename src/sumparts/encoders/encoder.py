@@ -13,7 +13,7 @@ from sumparts.arguments import paired, phrases_and_sentences
 from sumparts.arrays import Floats
 from sumparts.encoders.readout import Formula, Geometry, Probe
 from sumparts.encoders.transformer import Transformer
-from sumparts.encoders.uses import Phrase, Use, locate, parse_phrases
+from sumparts.encoders.uses import Phrase, Use, locate, parse_phrases, single_word
 from sumparts.errors import UsageError
 from sumparts.indexing import intern
 from sumparts.languages import Language, get_language
@@ -35,6 +35,8 @@ log = logging.getLogger(__name__)
 
 
 class Encoder(PhraseScorer):
+    """Scores phrases from their sentences, in any language. Get one from `load_encoder`."""
+
     def __init__(self, name: str, transformer: Transformer, language: Language) -> None:
         self.name, self.transformer, self.language = name, transformer, language
         self.probe = Probe.find(transformer.fingerprint)
@@ -55,6 +57,7 @@ class Encoder(PhraseScorer):
         """As `Model.score_many`. A phrase that none of its sentences holds is read alone."""
         typed, given = phrases_and_sentences(phrases, sentences)
         readout = self._readout(method)
+        # Each distinct spelling is read once. A row's `owner` is the number of its spelling.
         spellings, owners = intern(typed.fill_null(""))
         parsed = parse_phrases(spellings, self.language)
         valid = pl.DataFrame({"key": self.language.normalise(spellings)}).with_row_index("owner")
@@ -99,8 +102,9 @@ class Encoder(PhraseScorer):
 
     @cached_property
     def _formula(self) -> Formula:
+        """Measured on a few fixed English sentences, so that any encoder gets the same scale."""
         english, rows = get_language("en"), pl.read_csv(_REFERENCE, separator="\t")
-        # States tell a word's position, so the centre is taken over early and late ones alike.
+        # A state depends on its word's position, so each sentence is also read between others.
         own = rows["sentence"]
         before, after = (pl.Series(np.roll(own, shift), dtype=pl.String) for shift in (7, 13))
         texts = [own, before + " " + own, own + " " + after, before + " " + own + " " + after]
@@ -134,7 +138,7 @@ class Encoder(PhraseScorer):
             whole = self._geometry([phrase.alone() for phrase in batch], readout)
             parts = pl.Series([part for phrase in batch for part in phrase.parts], dtype=pl.String)
             words, places = intern(parts)
-            single = [Use(word, (0, len(word)), ((0, len(word)),)) for word in words]
+            single = [single_word(word) for word in words]
             vectors = self._geometry(single, readout).head[places]
             head, modifier = vectors[0::2], vectors[1::2]
             compared = {"": head + modifier, "_modifier": modifier, "_head": head}
@@ -143,6 +147,7 @@ class Encoder(PhraseScorer):
         return pl.concat(tables)
 
     def _read(self, uses: Sequence[Use | None], readout: Probe | Formula) -> pl.DataFrame:
+        """The scores and signals of each use; all null for None."""
         found, tables = list(filter(None, uses)), []
         with progress_bar("Encoding sentences", len(found), "sentences") as advance:
             for start in range(0, max(len(found), 1), _USES_AT_ONCE):
@@ -179,7 +184,13 @@ def _records(phrases: list[Phrase], read: pl.DataFrame) -> pl.DataFrame:
 
 
 def load_encoder(name: str = "default", *, lang: str = "en", device: str | None = None) -> Encoder:
-    """A Hugging Face encoder by its name or folder, on a GPU if there is one."""
+    """Load a Hugging Face encoder, to score phrases from example sentences with no model.
+
+    Args:
+        name: Its name on the hub, or its folder. "default" is a small multilingual one.
+        lang: The language of the phrases, which tells which word is the head.
+        device: Such as "cpu" or "cuda"; by default a GPU if there is one.
+    """
     language, name = get_language(lang), DEFAULT_ENCODER if name == "default" else str(name)
     encoder = Encoder(name, Transformer(name, device), language)
     if not encoder.probe:

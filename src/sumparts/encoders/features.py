@@ -8,7 +8,7 @@ import polars as pl
 
 from sumparts.arrays import Floats
 from sumparts.encoders.transformer import Transformer
-from sumparts.encoders.uses import Use, parse_phrases
+from sumparts.encoders.uses import Use, parse_phrases, single_word
 from sumparts.indexing import intern
 from sumparts.languages import Language
 from sumparts.vectors import cosine
@@ -33,7 +33,7 @@ class EncoderFeatures:
         inside = self._read([parsed[row].alone() for row in rows])[:, :2]
         parts = [part for row in rows for part in reversed(parsed[row].parts)]
         words, places = intern(pl.Series(parts, dtype=pl.String))
-        single = self._read([Use(word, (0, len(word)), ((0, len(word)),)) for word in words])
+        single = self._read([single_word(word) for word in words])
         alone = single[places, 0].reshape(inside.shape)
         cosines = np.column_stack([cosine(inside, alone), cosine(inside[:, 0], inside[:, 1])])
         states = np.concatenate([inside, inside - alone], axis=1).reshape(-1, 4 * inside.shape[2])

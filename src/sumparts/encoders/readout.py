@@ -40,8 +40,8 @@ class Geometry:
         return {"cohesion": np.vecdot(self.modifier, self.head), **fits}
 
     def features(self) -> dict[str, Floats]:
-        """The inputs for each score. None tells which word comes first, as that differs between
-        languages, and both words are described alike so that one fit serves both."""
+        """The probe's inputs for each score. They leave out word order, which differs between
+        languages. Head and modifier have the same layout, so that one fit serves both."""
         signals = self.signals()
 
         def described(role: str, *directions: Floats) -> Floats:

@@ -47,14 +47,14 @@ class Transformer:
         self.layers: int = model.config.num_hidden_layers
         words = model.get_input_embeddings().weight.detach()[:_FINGERPRINT_ROWS]
         self.fingerprint = hashlib.sha256(words.numpy().tobytes()).hexdigest()[:16]
-        """Tells these weights under any name, and from any model fine-tuned from them."""
+        """The same for these weights under any name, and different once they are fine-tuned."""
         found = torch.accelerator.current_accelerator(check_available=True)
         self.device = torch.device(device or found or "cpu")
         encoder = model.get_encoder() if model.config.is_encoder_decoder else model
         self._model = encoder.eval().to(self.device)
 
     def drop_layers_after(self, layer: int) -> None:
-        """Saves their work in the BERT family, which keeps its layers in one list."""
+        """Skip the layers that are not read. It speeds up the BERT family, and harms no other."""
         stack = getattr(self._model, "encoder", None)
         if stack is not None and hasattr(stack, "layer"):
             stack.layer = stack.layer[:layer]

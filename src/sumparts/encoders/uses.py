@@ -7,14 +7,16 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from sumparts.arguments import single_spaced
 from sumparts.languages import Language
-from sumparts.phrases.parts import MAX_WORDS
+from sumparts.phrases.parts import MAX_WORDS, PhraseWords
 
 Span = tuple[int, int]
 
 _WORDS_EACH_SIDE = 12
 _CHARACTERS_EACH_SIDE = 120
 _WORD = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
+_SOFT_HYPHEN = "\xad"
 _SHORTEST_STEM = 3
 _LONGEST_ENDING = 3
 
@@ -37,6 +39,7 @@ class Phrase:
 
     @property
     def reason(self) -> str | None:
+        """Why the phrase cannot be scored."""
         if len(self.words) > MAX_WORDS:
             return f"more than {MAX_WORDS} words"
         if not self.modifiers:
@@ -49,6 +52,7 @@ class Phrase:
         return self.words[self.head], " ".join(self.words[place] for place in self.modifiers)
 
     def alone(self) -> Use:
+        """The phrase as a text of its own."""
         text, spans = "", []
         for word in self.words:
             text += " " if text and not text.endswith("'") and word[0] != "'" else ""
@@ -72,24 +76,26 @@ class Phrase:
 
 
 def parse_phrases(phrases: pl.Series, language: Language) -> list[Phrase]:
+    """Unlike `find_parts`, this needs no table of known words: an encoder reads any word."""
     lists = language.split_words(phrases)
-    lengths = lists.list.len().cast(pl.Int64).to_numpy()
-    keys, heads = language.analyse_phrases(lists.explode(empty_as_null=False), lengths)
-    is_function = iter(keys.is_in(list(language.function_words)))
-    parsed = []
-    for words, head in zip(lists.to_list(), heads.tolist(), strict=True):
-        others = {place: next(is_function) for place in range(len(words))}
-        del others[head]
-        # A function word may be all the modifier there is: "by product".
-        content = [place for place, function in others.items() if not function]
-        parsed.append(Phrase(tuple(words), head, tuple(content or others)))
+    split, parsed, start = PhraseWords.of(lists, language), [], 0
+    for words, head in zip(lists.to_list(), split.heads.tolist(), strict=True):
+        others = [place for place in range(len(words)) if start + place != head]
+        modifiers = [place for place in others if split.modifies[start + place]]
+        parsed.append(Phrase(tuple(words), head - start, tuple(modifiers or others)))
+        start += len(words)
     return parsed
+
+
+def single_word(word: str) -> Use:
+    """A word on its own, as both head and modifier."""
+    span = 0, len(word)
+    return Use(word, span, (span,))
 
 
 def locate(phrases: list[Phrase], sentences: pl.Series, language: Language) -> Iterator[Use | None]:
     """The first use of each phrase in its sentence, or None."""
-    spaced = sentences.str.replace_all(r"[\s\p{Cc}\u200b\ufeff]+", " ").str.replace_all("\xad", "")
-    texts = spaced.str.normalize("NFC")
+    texts = single_spaced(sentences).str.replace_all(_SOFT_HYPHEN, "").str.normalize("NFC")
     words = texts.str.extract_all(_WORD)
     own = pl.Series([word for phrase in phrases for word in phrase.words], dtype=pl.String)
     distinct = pl.concat([own, words.explode(empty_as_null=False)]).drop_nulls().unique()
@@ -117,6 +123,7 @@ def locate(phrases: list[Phrase], sentences: pl.Series, language: Language) -> I
 
 
 def _plain(word: str) -> str:
+    """Without case or accents."""
     decomposed = unicodedata.normalize("NFKD", word.casefold().replace("œ", "oe"))
     return re.sub("[\u0300-\u036f]", "", decomposed)
 

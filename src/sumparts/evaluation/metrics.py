@@ -5,7 +5,7 @@ from scipy.stats import rankdata, wilcoxon
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from sumparts.arrays import Floats, Integers
-from sumparts.scoring.learners import LITERAL_FROM
+from sumparts.records import LITERAL_FROM
 from sumparts.vectors import cosine
 
 DETECTION = ("auc", "average_precision", "precision", "recall", "f1")
@@ -19,7 +19,10 @@ def _centred_ranks(values: Floats) -> Floats:
 
 
 def spearman(scores: Floats, ratings: Floats) -> Floats:
-    """Signed, along the last axis; NaN where either side is constant."""
+    """Signed, along the last axis; NaN where either side is constant.
+
+    SciPy's `spearmanr` would correlate every row with every other, and a bootstrap has a thousand.
+    """
     if not scores.size:
         return np.full(scores.shape[:-1], np.nan)
     return cosine(_centred_ranks(scores), _centred_ranks(ratings))
@@ -50,7 +53,8 @@ def bootstrap_spearman(scores: Floats, ratings: Floats, seed: int = 0) -> Floats
     """The correlation on resampled phrases. One seed gives every method the same resamples.
 
     A resample in which nothing varies counts as no correlation: without those, a score that
-    tells one phrase from all the others would get an interval that excludes zero.
+    tells one phrase from all the others would get an interval that excludes zero. SciPy's
+    `bootstrap` gives NaN there.
     """
     random, size = np.random.default_rng(seed), len(ratings)
     batches = np.array_split(np.arange(_RESAMPLES), _RESAMPLES * size // _CELLS_AT_ONCE + 1)
@@ -90,7 +94,7 @@ def detection(scores: Floats, ratings: Floats, *, calibrated: bool = True) -> di
 
     A `calibrated` score calls a phrase idiomatic under 0.5 too. Any other has no such point, and
     is cut where it calls as many phrases idiomatic as the raters did. Phrases that tie at that
-    cut share the calls that are left.
+    cut share the calls that are left, in fractions that scikit-learn's precision cannot take.
     """
     idiomatic = ratings < LITERAL_FROM
     if idiomatic.all() or not idiomatic.any():

@@ -11,7 +11,7 @@ from sklearn.model_selection import GroupShuffleSplit, ShuffleSplit, StratifiedS
 from sumparts.arrays import Floats, Integers
 from sumparts.errors import DataError
 from sumparts.evaluation.metrics import detection, spearman
-from sumparts.scoring.learners import LITERAL_FROM
+from sumparts.records import LITERAL_FROM
 
 SPLITS = 25
 Split = tuple[Integers, Integers]

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -11,16 +10,17 @@ from sumparts.arrays import Floats
 from sumparts.config import check_range
 from sumparts.indexing import find_keys
 from sumparts.model.methods import evidence_scores
-from sumparts.model.queries import Query, all_signals, derive, look_up
+from sumparts.model.queries import Query, all_signals, look_up, with_derived_signals
 from sumparts.model.store import Store
 from sumparts.phrases.concordance import sentences_with
 from sumparts.records import Contribution, Explanation, Score, Term
+from sumparts.scoring.interface import PLACES
 from sumparts.signals.catalogue import AXES, KINDS, SKETCH
 from sumparts.signals.meaning import sketch_signs
 
-_NEIGHBOURS = 6
+_NEIGHBOURS = _HYPERNYMS = 6
 _FAMILIAR_COUNT = 100
-# What the scorer derives from a kind of evidence comes and goes with it.
+# Columns that are hidden together with a kind of evidence, though they are no signals of it.
 _COMPANIONS = {"contexts": ("uses",)}
 
 
@@ -33,31 +33,28 @@ def explain(store: Store, result: Score, examples: int) -> Explanation:
     contributions = [
         Contribution(
             kind,
-            round(effect, 4),
+            round(effect, PLACES),
             {name: result.signals[name] for name in KINDS[kind] if name not in AXES},
         )
         for kind, effect in effects.items()
     ]
-    has_learner = bool(store.manifest.get("learner"))
-    if has_learner or "inner phrase" in (result.basis or ""):
-        rest = round(result.score - baseline - sum(effects.values()), 4)
-        contributions.append(Contribution("learner" if has_learner else "inner phrase", rest, {}))
+    # A learner or an inner phrase moves the score after the scorer, and so gets what is left over.
+    if store.has_learner or "inner phrase" in (result.basis or ""):
+        rest = round(result.score - baseline - sum(effects.values()), PLACES)
+        evidence = "learner" if store.has_learner else "inner phrase"
+        contributions.append(Contribution(evidence, rest, {}))
     contributions.sort(key=lambda contribution: -abs(contribution.effect))
-    key = query.stored["key"][0] or query.keys[0]
-    seen = store.corpus and examples and result.signals["frequency"]
-    sentences = (
-        _first_distinct(sentences_with(store.corpus, key), examples)
-        if seen and store.corpus
-        else []
-    )
-    return Explanation(
-        result, round(baseline, 4), contributions, _terms(store, query, result), sentences
-    )
+    sentences = _examples(store, query, examples) if result.signals["frequency"] else []
+    terms = _terms(store, query, result)
+    return Explanation(result, round(baseline, PLACES), contributions, terms, sentences)
 
 
-def _first_distinct(sentences: Iterator[str], count: int) -> list[str]:
+def _examples(store: Store, query: Query, count: int) -> list[str]:
+    """The first distinct sentences of the corpus that use the phrase."""
+    if not count or (corpus := store.corpus) is None:
+        return []
     found: dict[str, None] = {}
-    for sentence in sentences:
+    for sentence in sentences_with(corpus, query.stored_keys[0]):
         found[sentence] = None
         if len(found) == count:
             break
@@ -72,12 +69,15 @@ def _shapley_effects(store: Store, query: Query) -> tuple[float, dict[str, float
         for kind, names in KINDS.items()
         if any(v is not None for v in signals[list(names)].row(0))
     ]
+    # The phrase is scored once with each subset of the kinds, and the others are hidden.
     present = np.array(list(itertools.product([False, True], repeat=len(kinds))))
     variants = signals[[0] * len(present)].with_columns(
         pl.when(pl.Series(present[:, place])).then(pl.col(*KINDS[kind], *_COMPANIONS.get(kind, ())))
         for place, kind in enumerate(kinds)
     )
-    scores = evidence_scores(store, query, derive(store, variants), "default")["score"].to_numpy()
+    scores = evidence_scores(store, query, with_derived_signals(store, variants), "default")[
+        "score"
+    ].to_numpy()
     size = len(kinds)
     shares = np.array([1 / (size * math.comb(size - 1, others)) for others in range(size)])
     effects = {}
@@ -99,10 +99,10 @@ def _terms(store: Store, query: Query, result: Score) -> list[Term]:
         Term(
             text,
             _neighbours(store, direction, [key, *keys]),
-            store.hypernyms.filter(key=key)["hypernym"].to_list()[:_NEIGHBOURS],
+            store.hypernyms.filter(key=key)["hypernym"].to_list()[:_HYPERNYMS],
         )
         for text, key, direction in zip(
-            texts, [stored["key"] or query.keys[0], *keys], directions, strict=True
+            texts, [query.stored_keys[0], *keys], directions, strict=True
         )
     ]
 

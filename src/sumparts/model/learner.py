@@ -25,9 +25,13 @@ if TYPE_CHECKING:
     from sumparts.encoders.features import EncoderFeatures
 
 EXAMPLES, EXAMPLE_FEATURES, UNJOINED = "learner-examples", "learner-features", "unjoined"
-# The weight and gamma of each block of the "signals" learner.
-_SIGNAL_KERNEL, _WORD_KERNEL, _SKETCH_KERNEL = (1.0, 0.3), (0.4, 1.0), (0.3, 0.5)
-_ENCODER_COSINES, _STATE_KERNEL = (3, 0.3, 0.3), (0.7, 0.5)
+# The weight and gamma of the kernel on each block of features of the learner "signals".
+_SIGNAL_KERNEL = (1.0, 0.3)
+_WORD_KERNEL = (0.4, 1.0)
+_SKETCH_KERNEL = (0.3, 0.5)
+_COSINE_KERNEL = (0.3, 0.3)
+_STATE_KERNEL = (0.7, 0.5)
+_ENCODER_COSINES = 3
 
 
 @dataclass(frozen=True)
@@ -38,21 +42,25 @@ class Recipe:
     alpha: float
     seed: int
     signals: list[str]
+    """The names of the features, for the learner "signals"."""
     encoder: str | None
 
 
 @dataclass
 class StoredLearner:
+    """A recipe, with the examples in a model's folder that it is fitted to."""
+
     store: Store
     recipe: Recipe
 
     @cached_property
     def _spaces(self) -> dict[str, Vectors]:
+        """Beside the word vectors, Puzyrev et al. use a second set, and Jana et al. the ball."""
         second = UNJOINED if self.recipe.name in learners.CLASSIFIERS else "ball"
         return {name: self.store.folder.read_vectors(name) for name in ("vectors", second)}
 
     @cached_property
-    def _states(self) -> "EncoderFeatures | None":
+    def _encoder_features(self) -> "EncoderFeatures | None":
         if self.recipe.encoder is None:
             return None
         from sumparts.encoders.features import EncoderFeatures
@@ -65,8 +73,10 @@ class StoredLearner:
             words = Vectors(targets.words, store.space.vectors)
             columns = [words.lookup(targets.word_keys(role)) for role in query.parts.roles]
             columns.append(signs_or_zeros(query.stored))
-            if self._states:
-                columns.append(self._states.of(query.stored["phrase"].fill_null(query.keys)))
+            if self._encoder_features:
+                columns.append(
+                    self._encoder_features.of(query.stored["phrase"].fill_null(query.keys))
+                )
             scalars = signals.select(self.recipe.signals).cast(pl.Float32)
             return np.hstack([scalars.to_numpy(), *columns])
         spaces = self._spaces
@@ -76,13 +86,13 @@ class StoredLearner:
         return np.hstack(features, dtype=np.float32)
 
     def estimator(self) -> learners.Learner:
-        """Not yet fitted."""
+        """A new learner of this recipe, not yet fitted."""
         recipe = self.recipe
         if recipe.name == "signals":
             kernels = [(len(recipe.signals), *_SIGNAL_KERNEL)]
             kernels += [(DIM, *kernel) for kernel in (_WORD_KERNEL, _WORD_KERNEL, _SKETCH_KERNEL)]
             if recipe.encoder:
-                kernels.append(_ENCODER_COSINES)
+                kernels.append((_ENCODER_COSINES, *_COSINE_KERNEL))
                 states = self.example_features.shape[1] - sum(kernel[0] for kernel in kernels)
                 kernels += [(states // 2, *_STATE_KERNEL)] * 2
             return learners.BlockRidge(tuple(kernels))
@@ -132,4 +142,5 @@ class StoredLearner:
 
 @lru_cache(maxsize=2)
 def stored_learner(store: Store) -> StoredLearner:
+    """Cached, so that the learner is not fitted again for every query."""
     return StoredLearner(store, Recipe(**store.manifest["learner"]))

@@ -49,7 +49,10 @@ def score_query(
     *,
     held_out: bool = False,
 ) -> pl.DataFrame:
-    """With `held_out`, a phrase that the scorer was fitted on is scored by a fit without it."""
+    """The fields of `Score` after `phrase`.
+
+    With `held_out`, a phrase that the scorer was fitted on is scored by a fit without it.
+    """
     if method not in ("default", "unsupervised"):
         return paper_records(query, method, store.blend)
     signals = all_signals(store, query, sentences)
@@ -59,7 +62,7 @@ def score_query(
         return evidence_scores(store, inner, all_signals(store, inner), method, held_out=held_out)
 
     scores = heed_inner_phrases(store, query, scores, score_inner)
-    if method == "default" and store.manifest.get("learner"):
+    if method == "default" and store.has_learner:
         from sumparts.model.learner import stored_learner
 
         learned = stored_learner(store).scores(query, signals, held_out=held_out)
@@ -92,12 +95,18 @@ def _records(
 def evidence_scores(
     store: Store, query: Query, signals: pl.DataFrame, method: Method, *, held_out: bool = False
 ) -> pl.DataFrame:
+    """Scores and their `basis` from signals alone, before inner phrases and learners count."""
     if method == "default" and store.scorer:
         scores = store.scorer.predict(
             signals, store.scorer.held_out_fits(query.keys) if held_out else None
         )
     else:
         scores = unsupervised_scores(signals, store.manifest["norms"])
+    return scores.with_columns(basis=_basis(signals))
+
+
+def _basis(signals: pl.DataFrame) -> pl.Series:
+    """Such as "contexts+listing". Each combination is joined once, and not once for each row."""
     present = {
         "contexts": pl.col("uses") > 0,
         "definitions": pl.col("has_definition"),
@@ -111,7 +120,7 @@ def evidence_scores(
     codes = pl.sum_horizontal(
         flag.cast(pl.UInt32) * (1 << bit) for bit, flag in enumerate(present.values())
     )
-    return scores.with_columns(basis=pl.Series(labels).gather(signals.select(codes).to_series()))
+    return pl.Series(labels).gather(signals.select(codes).to_series())
 
 
 def _why_no_vector() -> pl.Expr:
@@ -130,11 +139,8 @@ def _paper_scores(
     cosine, hypernymy = pl.col("cosine").cast(pl.Float64), pl.col("poincare").cast(pl.Float64)
     by_word = {"head_score": pl.col("cosine_head"), "modifier_score": pl.col("cosine_modifier")}
     if method == "poincare":
-        score, basis, by_word = (
-            hypernymy,
-            pl.lit("hypernyms"),
-            {"head_score": pl.col("poincare_head")},
-        )
+        score, basis = hypernymy, pl.lit("hypernyms")
+        by_word = {"head_score": pl.col("poincare_head")}
         reason = pl.lit("no hypernyms for the phrase or for one of its words")
     elif method == "paper":
         score = blend.score(cosine, hypernymy)

@@ -15,7 +15,10 @@ _INNER_SHARE = 2 / 3
 def heed_inner_phrases(
     store: Store, query: Query, scores: pl.DataFrame, score: Callable[[Query], pl.DataFrame]
 ) -> pl.DataFrame:
-    """Move an unlisted phrase's scores towards those of the least literal listed pair inside it."""
+    """Lower a long phrase's scores towards those of the least literal word pair inside it.
+
+    Only a pair that a dictionary lists counts, and only in a phrase that none lists.
+    """
     longer = query.keys.str.count_matches(" ", literal=True) > 1
     if not longer.any():
         return scores
@@ -40,9 +43,8 @@ def heed_inner_phrases(
         .sort("inner_score", maintain_order=True)
         .unique("row", keep="first")
     )
-    shift = _INNER_SHARE * (pl.col("inner_score") - pl.col("score")).clip(upper_bound=0).fill_null(
-        0
-    )
+    drop = (pl.col("inner_score") - pl.col("score")).clip(upper_bound=0).fill_null(0)
+    shift = _INNER_SHARE * drop
     modifier = pl.when("holds_head").then("inner_modifier_score").otherwise("inner_score")
     return (
         scores.with_row_index("row")

@@ -40,6 +40,8 @@ class Disk:
 
 
 class Atlas:
+    """Draws the disks of one model, and keeps the hypernym pairs that they all need."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
 
@@ -54,13 +56,12 @@ class Atlas:
 
     @cached_property
     def _ball(self) -> Vectors | None:
-        held = "ball.npy" in self._store.manifest["contents"]
-        return self._store.folder.read_vectors("ball") if held else None
+        return self._store.folder.read_vectors("ball") if self._store.holds("ball.npy") else None
 
     def disk(self, phrase: str) -> Disk:
         """A term without hypernyms has no place in the ball, and is left out."""
         terms = self._terms(phrase)
-        own = self._best("hyponym", terms["key"], _HYPERNYMS)
+        own = self._best_hypernyms(terms["key"])
         if own.is_empty():
             return Disk("neighbourhood", 0, [], [])
         terms = terms.filter(pl.col("key").is_in(own["hyponym"].implode()))
@@ -95,15 +96,17 @@ class Atlas:
         keys[0] = query.stored["key"][0] or keys[0]
         return terms.select(keys.alias("key"), "text", "role")
 
-    def _best(self, side: str, keys: pl.Series, count: int) -> pl.DataFrame:
-        near = self._pairs.filter(pl.col(side).is_in(keys.implode()))
-        return near.filter(pl.int_range(pl.len()).over(side) < count)
+    def _best_hypernyms(self, keys: pl.Series) -> pl.DataFrame:
+        pairs = self._pairs.filter(pl.col("hyponym").is_in(keys.implode()))
+        return pairs.filter(pl.int_range(pl.len()).over("hyponym") < _HYPERNYMS)
 
     def _neighbourhood(self, own: pl.DataFrame) -> pl.DataFrame:
-        """Also the hypernyms' own hypernyms, and their other hyponyms in proportion to their
-        number, which is what draws a general term to the centre."""
+        """The pairs `own`, the pairs above their hypernyms, and a sample of those below them.
+
+        A hypernym with more hyponyms keeps more of them, which draws it towards the centre.
+        """
         below = self._pairs.filter(pl.col("hypernym").is_in(own["hypernym"].implode()))
         kept = pl.int_range(pl.len()).shuffle(0) < _SIBLINGS * pl.len().log1p()
-        above = self._best("hyponym", own["hypernym"], _HYPERNYMS)
+        above = self._best_hypernyms(own["hypernym"])
         pairs = pl.concat([own, above, below.filter(kept.over("hypernym"))])
         return pairs.select("hyponym", "hypernym").unique(maintain_order=True)

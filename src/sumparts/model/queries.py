@@ -5,23 +5,30 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from sumparts.arguments import single_spaced
 from sumparts.indexing import find_keys
 from sumparts.languages.protocol import Homographs
 from sumparts.model.store import Store
 from sumparts.phrases.parts import Parts, find_parts
 from sumparts.phrases.splitting import split_compounds
-from sumparts.signals.catalogue import KINDS, pool
+from sumparts.signals.catalogue import KINDS, pool, trust
 from sumparts.signals.meaning import meaning_signals
 from sumparts.signals.words import word_signals
-
-_HALF_FAMILIAR_USES = 10
 
 
 @dataclass(frozen=True)
 class Query:
+    """A batch of phrases that has been looked up in a model."""
+
     keys: pl.Series
     parts: Parts
     stored: pl.DataFrame
+    """The model's row for each phrase; all null for one that it does not know."""
+
+    @property
+    def stored_keys(self) -> pl.Series:
+        """The keys as the model has them: "couch potato" where "couchpotato" was typed."""
+        return self.stored["key"].fill_null(self.keys)
 
 
 def look_up(store: Store, phrases: pl.Series) -> Query:
@@ -42,7 +49,7 @@ def _known_readings(store: Store, phrases: pl.Series, keys: pl.Series) -> pl.Ser
 
 
 def stored_rows(store: Store, keys: pl.Series) -> pl.DataFrame:
-    """A compound that the model knows only closed, or only open, is found either way."""
+    """The model's row for each key. "dead line" finds "deadline", and the other way round."""
     language = store.language
     missing = np.flatnonzero(~store.knows(keys).to_numpy())
     if not len(missing):
@@ -57,45 +64,42 @@ def stored_rows(store: Store, keys: pl.Series) -> pl.DataFrame:
 
 def all_signals(store: Store, query: Query, sentences: pl.Series | None = None) -> pl.DataFrame:
     """The stored signals, those of the words, and the few that the scorer derives from them."""
-    stored, parts = query.stored, query.parts
-    if sentences is not None:
-        stored = pool(stored, _read_sentences(store, query, query.keys, sentences))
-        # The sentences may spell the compound as the model does, and not as it was typed.
-        respelled = stored["key"].fill_null(query.keys)
-        if (differs := respelled != query.keys).any():
-            others = sentences.set(~differs, None)
-            stored = pool(
-                stored,
-                _read_sentences(store, query, respelled, others).with_columns(
-                    pl.when(differs).then("uses")
-                ),
-            )
+    stored = query.stored if sentences is None else _with_sentences(store, query, sentences)
     signals = (
-        stored.hstack(word_signals(parts, store.space, store.partners))
+        stored.hstack(word_signals(query.parts, store.space, store.partners))
         .hstack(meaning_signals(stored, store.space))
         .with_columns(
             pl.col(KINDS["listing"]).fill_null(0),
-            closed=~pl.coalesce("key", query.keys).str.contains(" ", literal=True),
+            closed=~query.stored_keys.str.contains(" ", literal=True),
         )
     )
-    return derive(store, signals)
+    return with_derived_signals(store, signals)
 
 
 def familiarity() -> pl.Expr:
-    """From 0 to 1: how far the contexts of a phrase can be trusted."""
-    uses = pl.col("uses").fill_null(0)
-    return uses / (uses + _HALF_FAMILIAR_USES)
+    return trust(pl.col("uses").fill_null(0))
 
 
-def derive(store: Store, signals: pl.DataFrame) -> pl.DataFrame:
-    uses, formula = pl.col("uses").fill_null(0), store.formula
+def with_derived_signals(store: Store, signals: pl.DataFrame) -> pl.DataFrame:
+    """Add the signals that follow from others, and must be renewed if those are hidden."""
+    formula = store.formula
     return signals.with_columns(
-        uses,
+        pl.col("uses").fill_null(0),
         familiarity=familiarity(),
         has_definition=pl.col("definition").is_not_null(),
         formula=formula["score"],
         formula_lean=formula["head_score"] - formula["modifier_score"],
     )
+
+
+def _with_sentences(store: Store, query: Query, sentences: pl.Series) -> pl.DataFrame:
+    """The stored rows, pooled with what the caller's sentences show."""
+    pooled = pool(query.stored, _read_sentences(store, query, query.keys, sentences))
+    # The sentences may spell a compound as the model does, and not as it was typed.
+    if not (respelled := query.stored_keys != query.keys).any():
+        return pooled
+    again = _read_sentences(store, query, query.stored_keys, sentences.set(~respelled, None))
+    return pool(pooled, again.with_columns(pl.when(respelled).then("uses")))
 
 
 def _read_sentences(
@@ -110,10 +114,10 @@ def _read_sentences(
     phrases = (
         pl.DataFrame({"key": keys, "phrase": spellings}).unique("key", keep="first").sort("key")
     )
-    text = pl.col("text").str.replace_all(r"[\s\p{Cc}\u200b\ufeff]+", " ").str.strip_chars()
     rows = find_keys(keys, phrases["key"])
-    given = pl.DataFrame({"owner": rows, "text": sentences}).with_columns(text)
+    given = pl.DataFrame({"owner": rows, "text": single_spaced(sentences).str.strip_chars()})
     given = given.filter(pl.col("text") != "").unique().sort("owner", "text")
+    # A blank line makes each sentence a document, which then counts only for its owner.
     tokens = language.annotate(language.tokenise("\n\n" + "\n\n".join(given["text"])))
     parts = find_parts(phrases["phrase"], language, space.table)
     reading = read_uses(
@@ -124,3 +128,6 @@ def _read_sentences(
         register_signals(reading.contexts, store.register)
     )
     return signals[np.asarray(rows)]
+
+
+derive = with_derived_signals

@@ -9,7 +9,7 @@ import polars as pl
 
 from sumparts.arrays import Floats, Integers
 from sumparts.corpus.shards import Corpus
-from sumparts.errors import UsageError
+from sumparts.errors import DataError, UsageError
 from sumparts.indexing import find_keys, nullable
 from sumparts.languages import Language, get_language
 from sumparts.model.folder import Folder
@@ -18,26 +18,56 @@ from sumparts.scoring.scorer import Basis, Scorer
 from sumparts.scoring.unsupervised import literalness
 from sumparts.signals.catalogue import STORED, from_stored, to_stored
 from sumparts.signals.space import WordSpace
-from sumparts.vectors import Vectors
 
 BUNDLED = Path(__file__).with_name("bundled")
 _FEW_KEYS = 16
-_FEW_READS = 4
+_MOST_PARTIAL_READS = 4
 _BASIS_ARRAYS = ("centres", "spreads", "steps", "landmarks")
 _SCORER_ARRAYS = ("weights", "widths", "fitted")
 
 
 class Store:
+    """An open model folder. Everything that answers from a model takes one of these."""
+
     def __init__(self, path: Path) -> None:
-        self.folder = Folder(path)
-        self.manifest = self.folder.read_manifest()
+        self.path = path.absolute()
+        self._opened = self._stamp()
+        self.manifest = Folder(path).read_manifest()
         self.language = self._read_language()
         self.blend = Blend(**self.manifest["blend"])
         self._last_read: tuple[set[str], pl.DataFrame | None] = set(), None
-        self._reads = 0
+        self._partial_reads = 0
+
+    @property
+    def folder(self) -> Folder:
+        """Parts are read at different times, and must not come from two different builds."""
+        self.check_unchanged()
+        return Folder(self.path)
+
+    def check_unchanged(self) -> None:
+        if self._stamp() != self._opened:
+            raise DataError(
+                f"{self.path}: rebuilt or removed since it was loaded; load the model again, or "
+                "restart the server"
+            )
+
+    def _stamp(self) -> tuple[int, int] | None:
+        try:
+            status = (self.path / "manifest.json").stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_mtime_ns
+
+    def holds(self, file: str) -> bool:
+        return file in self.manifest["contents"]
+
+    @property
+    def has_learner(self) -> bool:
+        """Whether `fit --learner` has put a scikit-learn learner in the place of the scorer."""
+        return bool(self.manifest.get("learner"))
 
     def _read_language(self) -> Language:
-        if "forms.parquet" not in self.manifest["contents"]:
+        if not self.holds("forms.parquet"):
             return get_language(self.manifest["language"])
         from sumparts.languages.universal import Universal
 
@@ -56,16 +86,17 @@ class Store:
         return pl.Series(find_keys(keys, self._phrases_for(keys)["key"]) >= 0)
 
     def _phrases_for(self, keys: pl.Series) -> pl.DataFrame:
-        """A few keys touch a few row groups of the sorted file, which spares reading the rest.
+        """Enough of `phrases` to hold the rows of these keys.
 
-        The rows last read are kept. A caller who keeps asking gets the whole table.
+        For a few keys only their row groups are read, so that one `score` command is quick. After
+        a few such reads it is cheaper to read the whole table once.
         """
         if len(keys) > _FEW_KEYS or "phrases" in vars(self):
             return self.phrases
         asked, rows = self._last_read
         if rows is None or not asked.issuperset(keys):
-            self._reads += 1
-            if self._reads > _FEW_READS:
+            self._partial_reads += 1
+            if self._partial_reads > _MOST_PARTIAL_READS:
                 return self.phrases
             rows = self.folder.read_rows("phrases", keys)
             self._last_read = set(keys), rows
@@ -82,25 +113,30 @@ class Store:
         arrays = map(self.folder.read_array, ["words", "axes"])
         return WordSpace(self.folder.read_table("words"), *arrays)
 
-    def vectors(self, needed_by: str) -> Vectors:
-        """The word and phrase vectors of the model's corpus."""
-        if "vectors.npy" not in self.manifest["contents"]:
+    def vectors(self, needed_by: str) -> None:
+        self.require_vectors(needed_by)
+
+    def require_vectors(self, needed_by: str) -> None:
+        """Only a model that was built here keeps the word and phrase vectors of its corpus."""
+        if not self.holds("vectors.npy"):
             raise UsageError(
                 f"{needed_by} needs phrase vectors, which a bundled model lacks; give --model a "
                 "folder made by 'sumparts build'"
             )
-        return self.folder.read_vectors("vectors")
 
     @cached_property
     def formula(self) -> dict[str, pl.Expr]:
+        """The unsupervised scores of the phrase and its words, as expressions over signals."""
         return literalness(self.manifest["norms"])
 
     @cached_property
     def partners(self) -> Integers:
+        """The matrix of `signals.families.learn_partners`."""
         return self.folder.read_array("partners")
 
     @cached_property
     def register(self) -> Floats:
+        """The direction of `signals.register.learn_register`."""
         return self.folder.read_array("register")
 
     @cached_property
@@ -110,12 +146,11 @@ class Store:
 
     @property
     def corpus(self) -> Corpus | None:
-        return (
-            Corpus(self.folder.path / "corpus") if "corpus" in self.manifest["contents"] else None
-        )
+        return Corpus(self.folder.path / "corpus") if self.holds("corpus") else None
 
     @cached_property
     def scorer(self) -> Scorer | None:
+        """None in a standalone model that has not been fitted to ratings."""
         if not (described := self.manifest.get("scorer")):
             return None
         basis, own = (

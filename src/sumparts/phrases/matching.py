@@ -63,7 +63,8 @@ class PhraseMatcher:
 
 
 def possible_rows(sorted_keys: pl.Series, words: Words, openers: Flags) -> Integers:
-    """The phrases whose first two words occur together, the first of them among `openers`.
+    """The rows of the phrases that may be in the text: their first two words occur side by side,
+    at a place that `openers` marks.
 
     A matcher for these alone is far quicker to make than one for a whole inventory.
     """
@@ -72,7 +73,7 @@ def possible_rows(sorted_keys: pl.Series, words: Words, openers: Flags) -> Integ
     starts = np.flatnonzero(openers & ~words.opens_sentence[1:])
     pairs = pl.Series(ids[starts] << 32 | ids[starts + 1]).unique().to_numpy()
     openings = (keys.gather(pairs >> 32) + " " + keys.gather(pairs & 0xFFFFFFFF)).sort()
-    # "!" follows the space, so each range holds the pair and the longer keys that it opens.
+    # "!" sorts just after the space, so each range holds a pair and the keys that start with it.
     ranges = pl.int_ranges(*map(sorted_keys.search_sorted, (openings, openings + "!")), eager=True)
     return ranges.explode(empty_as_null=False).unique().sort().to_numpy()
 

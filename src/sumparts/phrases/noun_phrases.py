@@ -26,6 +26,7 @@ def may_open(words: Words) -> Flags:
 
 
 def head_places(phrases: pl.Series, language: Language) -> Integers:
+    """Which word of each phrase is its head, counted from 0."""
     lists = language.split_words(phrases)
     lengths = lists.list.len().cast(pl.Int64).to_numpy()
     return language.analyse_phrases(lists.explode(empty_as_null=False), lengths)[1]
@@ -50,7 +51,7 @@ def are_noun_phrases(words: Words, found: Matches, heads: Integers, language: La
     return accepted & ~abbreviated[words.positions[found.ends - 1]]
 
 
-def cite_noun_phrases(phrases: pl.Series, language: Language) -> Flags:
+def are_noun_phrases_alone(phrases: pl.Series, language: Language) -> Flags:
     """Whether each entry of a dictionary, read with no sentence around it, is a noun phrase."""
     words = read_words("\n".join(phrases.str.replace_all(r"[^\w'’]+", " ") + " ."), language)
     bounds = np.flatnonzero(words.opens_sentence)
@@ -80,7 +81,7 @@ def in_quotes(words: Words, found: Matches) -> Flags:
 
 
 def in_longer_name(words: Words, found: Matches, capitals: Flags) -> Flags:
-    """As "Ice Age" is in "the Little Ice Age". `capitals` are the telling ones."""
+    """As "Ice Age" is in "the Little Ice Age". `capitals` are the `telling_capitals`."""
     before = capitals[found.starts - 1] & ~words.opens_sentence[found.starts]
     inside: Flags = capitals[found.ends - 1] & (before | capitals[found.ends])
     return inside

@@ -31,6 +31,12 @@ class Parts:
     def roles(self) -> dict[str, Integers]:
         return {"modifier": self.modifiers, "head": self.heads}
 
+    def last_pairs(self) -> Integers:
+        """For each phrase, its last modifier and its head; both -1 if it has no pairs."""
+        pairs = np.full((len(self.phrases), 2), -1)
+        pairs[self.rows] = np.stack([self.modifiers, self.heads], axis=1)
+        return pairs
+
     @cached_property
     def _one_pair_each(self) -> bool:
         return bool(np.diff(self.rows).all())
@@ -58,6 +64,45 @@ class Parts:
         return np.bincount(rows, values[known], size) / np.where(counts, counts, np.nan)
 
 
+@dataclass(frozen=True)
+class PhraseWords:
+    """The words of many phrases, one after another."""
+
+    spelled: pl.Series
+    keys: pl.Series
+    rows: Integers
+    """The phrase of each word."""
+    modifies: Flags
+    """Whether each word is a modifier: neither the head nor a function word."""
+    lengths: Integers
+    heads: Integers
+    """For each phrase: how many words it has, and the place of its head among all the words."""
+
+    @classmethod
+    def of(cls, lists: pl.Series, language: Language) -> "PhraseWords":
+        """`lists` has the words of each phrase, as `Language.split_words` gives them."""
+        spelled, lengths = lists.explode(), lists.list.len().cast(pl.Int64).to_numpy()
+        keys, head_places = language.analyse_phrases(spelled, lengths)
+        rows = np.repeat(np.arange(len(lists)), lengths)
+        heads = np.cumsum(lengths) - lengths + head_places
+        # In a two-word phrase a function word is all the modifier there is: "by product".
+        modifies = ~keys.is_in(list(language.function_words)).to_numpy() | (lengths[rows] == 2)
+        modifies[heads] = False
+        return cls(spelled, keys, rows, modifies, lengths, heads)
+
+    def joined(self, chosen: Flags, separator: str) -> pl.Series:
+        """The chosen words of each phrase, or null. Most have one, and need no grouping."""
+        rows, size = self.rows[chosen], len(self.lengths)
+        texts = pl.DataFrame({"row": rows, "word": self.spelled.filter(chosen)})
+        several = np.bincount(rows, minlength=size)[rows] > 1
+        if several.any():
+            groups = texts.filter(several).group_by("row").agg(pl.col("word").str.join(separator))
+            texts = pl.concat([texts.filter(~several), groups])
+        places = np.full(size, -1)
+        places[texts["row"].to_numpy()] = np.arange(len(texts))
+        return texts["word"].gather(nullable(places))
+
+
 def find_parts(phrases: pl.Series, language: Language, words: pl.DataFrame) -> Parts:
     """Split phrases against a table of known words. A single word is split as a closed compound."""
     lists = language.split_words(phrases)
@@ -65,35 +110,16 @@ def find_parts(phrases: pl.Series, language: Language, words: pl.DataFrame) -> P
         halves = split_compounds(lists.gather(single).list.first(), language, words)
         places = pl.repeat(None, len(lists), dtype=pl.UInt32, eager=True)
         lists = halves.gather(places.scatter(single, range(len(single)))).fill_null(lists)
-    spelled, lengths = lists.explode(), lists.list.len().cast(pl.Int64).to_numpy()
-    keys, head_places = language.analyse_phrases(spelled, lengths)
-    rows = np.repeat(np.arange(len(lists)), lengths)
-    ids = find_keys(keys, words["key"])
-
-    heads = np.cumsum(lengths) - lengths + head_places
-    # In a two-word phrase a function word is all the modifier there is: "by product".
-    modifies = ~keys.is_in(list(language.function_words)).to_numpy() | (lengths[rows] == 2)
-    modifies[heads] = False
-    unknown = (ids < 0) & modifies
-    unknown[heads] = ids[heads] < 0
-
-    def joined(chosen: Flags, separator: str) -> pl.Series:
-        """The chosen words of each phrase. Most have one, and need no grouping."""
-        texts = pl.DataFrame({"row": rows[chosen], "word": spelled.filter(chosen)})
-        several = np.bincount(rows[chosen], minlength=len(lists))[rows[chosen]] > 1
-        if several.any():
-            groups = texts.filter(several).group_by("row").agg(pl.col("word").str.join(separator))
-            texts = pl.concat([texts.filter(~several), groups])
-        places = np.full(len(lists), -1)
-        places[texts["row"].to_numpy()] = np.arange(len(texts))
-        return texts["word"].gather(nullable(places))
-
+    split = PhraseWords.of(lists, language)
+    ids = find_keys(split.keys, words["key"])
+    unknown = (ids < 0) & split.modifies
+    unknown[split.heads] = ids[split.heads] < 0
     table = pl.DataFrame(
         {
-            "head": spelled.gather(heads),
-            "modifier": joined(modifies, " "),
-            "unknown": joined(unknown, ", "),
-            "length": lengths,
+            "head": split.spelled.gather(split.heads),
+            "modifier": split.joined(split.modifies, " "),
+            "unknown": split.joined(unknown, ", "),
+            "length": split.lengths,
         }
     )
     reason = (
@@ -108,5 +134,6 @@ def find_parts(phrases: pl.Series, language: Language, words: pl.DataFrame) -> P
     )
     has_parts = pl.col("modifier").is_not_null() & (pl.col("length") <= MAX_WORDS)
     table = table.select(pl.when(has_parts).then(pl.col("head", "modifier")), reason=reason)
-    pairs = np.flatnonzero(modifies & table["reason"].is_null().to_numpy()[rows])
-    return Parts(table, rows[pairs], ids[pairs], ids[heads[rows[pairs]]])
+    pairs = np.flatnonzero(split.modifies & table["reason"].is_null().to_numpy()[split.rows])
+    rows = split.rows[pairs]
+    return Parts(table, rows, ids[pairs], ids[split.heads[rows]])

@@ -51,6 +51,5 @@ def split_compounds(compounds: pl.Series, language: Language, words: pl.DataFram
         .unique("word", keep="first")
         .select(word, halves=pl.concat_list("left", "right"))
     )
-    return compounds.to_frame("word").join(best, on="word", how="left", maintain_order="left")[
-        "halves"
-    ]
+    rows = compounds.to_frame("word").join(best, on="word", how="left", maintain_order="left")
+    return rows["halves"]

@@ -16,12 +16,14 @@ from sumparts.signals.meaning import signs_or_zeros
 from sumparts.vectors import blocks, unit
 
 WEIGHTS_FILE = Path(__file__).with_name("literal_here.json")
+# The distances, in words, at which a word counts as context.
 _REACH = np.arange(1, 16)
 # Above this score a phrase seldom has an idiomatic sense at all, and below it the sentence decides.
 _PLAIN_SCORE = 0.6
 
 
 def literal_here(cues: pl.DataFrame) -> pl.Series:
+    """The probability that each use is meant literally, from its row of `use_cues`."""
     return probability(cues, read_weights(WEIGHTS_FILE)).alias("literal_here")
 
 
@@ -42,12 +44,10 @@ def use_cues(
 
 
 def _context_cues(store: Store, words: Words, found: Matches, query: Query) -> pl.DataFrame:
-    """How near the sentence is to each word of the phrase, and to the phrase's usual company:
-    `near` takes its words together, and `nearest` the best of them."""
-    space, parts = store.space, query.parts
+    """How near in meaning the words around a use are to its modifier, to its head, and to the
+    phrase's usual contexts. `near_*` is for their mean, and `nearest_*` for the closest of them."""
+    space, own = store.space, query.parts.last_pairs()
     ids, sentences = words.lookup(space.table["key"]), np.cumsum(words.opens_sentence)
-    own = np.full((len(query.keys), 2), -1)
-    own[parts.rows] = np.stack([parts.modifiers, parts.heads], axis=1)
     usual = np.nan_to_num(unit(signs_or_zeros(query.stored)))
 
     def directions(rows: Integers) -> Floats:

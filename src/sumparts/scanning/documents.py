@@ -11,9 +11,9 @@ from sumparts.formats.documents import Document
 from sumparts.formats.documents.prose import BREAK, line_starts
 from sumparts.languages import Language
 from sumparts.languages.scripts import text_language
-from sumparts.scanning.finding import FOUND, Finder
+from sumparts.scanning.finding import USE_FIELDS, Finder
 
-FINDINGS = {
+FINDING_FIELDS = {
     "file": pl.String,
     **dict.fromkeys(["line", "column", "start", "end"], pl.Int64),
     **dict.fromkeys(["text", "phrase"], pl.String),
@@ -28,12 +28,12 @@ class Scanned:
     document: Document
     language: Language
     uses: pl.DataFrame
-    """`FOUND`, with offsets into the prose."""
+    """`USE_FIELDS`, with offsets into the prose."""
 
     def findings(self) -> pl.DataFrame:
-        """`FINDINGS`, with offsets into the source."""
+        """`FINDING_FIELDS`, with offsets into the source."""
         if self.uses.is_empty():
-            return pl.DataFrame(schema=FINDINGS)
+            return pl.DataFrame(schema=FINDING_FIELDS)
         source = self.document.source
         starts, ends = self.document.prose.locate(*self.uses["start", "end"].to_numpy().T)
         openings = np.array(line_starts(source))
@@ -46,11 +46,11 @@ class Scanned:
             texts,
             *self.uses.drop("start", "end"),
         ]
-        return pl.DataFrame(dict(zip(FINDINGS, columns, strict=True)), schema=FINDINGS)
+        return pl.DataFrame(dict(zip(FINDING_FIELDS, columns, strict=True)), schema=FINDING_FIELDS)
 
 
 def all_findings(scanned: Iterable[Scanned]) -> pl.DataFrame:
-    return pl.concat([pl.DataFrame(schema=FINDINGS), *(each.findings() for each in scanned)])
+    return pl.concat([pl.DataFrame(schema=FINDING_FIELDS), *(each.findings() for each in scanned)])
 
 
 def scan_documents(
@@ -106,4 +106,4 @@ def _find_in_blocks(finder: Finder, text: str, threads: int) -> pl.DataFrame:
         return finder.find(text[start:end]).with_columns(pl.col("start", "end") + start)
 
     found = ordered_map(find, range(len(cuts)), min(threads, count))
-    return pl.concat([pl.DataFrame(schema=FOUND), *found])
+    return pl.concat([pl.DataFrame(schema=USE_FIELDS), *found])

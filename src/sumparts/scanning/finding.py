@@ -27,7 +27,7 @@ from sumparts.phrases.noun_phrases import (
 from sumparts.scanning.cues import literal_here, use_cues
 from sumparts.scanning.settings import ScanSettings
 
-FOUND = {
+USE_FIELDS = {
     "start": pl.Int64,
     "end": pl.Int64,
     "phrase": pl.String,
@@ -41,6 +41,7 @@ _LONGEST_IDENTIFIER = 60
 
 
 def character_spans(words: Words, found: Matches) -> tuple[Integers, Integers]:
+    """Where each match starts and ends in the text that `words` were read from."""
     tokens, form = words.tokens, pl.col("form").str.len_chars().cast(pl.Int64)
     lengths = tokens.column(form)
     ends = np.cumsum(lengths + tokens.column(pl.col("space").str.len_chars()))
@@ -48,7 +49,7 @@ def character_spans(words: Words, found: Matches) -> tuple[Integers, Integers]:
     return ends[first] - lengths[first], ends[last]
 
 
-def keyed_list(phrases: Iterable[str], language: Language) -> pl.DataFrame:
+def _keyed_list(phrases: Iterable[str], language: Language) -> pl.DataFrame:
     typed = one_or_many(phrases)
     table = pl.DataFrame({"key": language.normalise(typed), "phrase": typed.str.strip_chars()})
     return table.filter(pl.col("key") != "").unique("key", keep="first", maintain_order=True)
@@ -56,9 +57,12 @@ def keyed_list(phrases: Iterable[str], language: Language) -> pl.DataFrame:
 
 @dataclass(frozen=True)
 class Finder:
+    """A model with the settings of one scan. The two lists have a `key` and a `phrase`."""
+
     store: Store
     settings: ScanSettings
     allowed: pl.DataFrame
+    """Phrases to pass over."""
     wanted: pl.DataFrame | None
     """Phrases to find whatever their scores, in place of the model's."""
 
@@ -70,25 +74,25 @@ class Finder:
         allow: Iterable[str] = (),
         phrases: Iterable[str] | None = None,
     ) -> "Finder":
-        wanted = None if phrases is None else keyed_list(phrases, store.language)
-        return cls(store, settings, keyed_list(allow, store.language), wanted)
+        wanted = None if phrases is None else _keyed_list(phrases, store.language)
+        return cls(store, settings, _keyed_list(allow, store.language), wanted)
 
     def find(self, text: str) -> pl.DataFrame:
-        """A row of `FOUND` for each use, in order. A line break in `text` ends a sentence."""
-        nothing, language = pl.DataFrame(schema=FOUND), self.store.language
+        """A row of `USE_FIELDS` for each use, in order. A line break in `text` ends a sentence."""
+        nothing, language = pl.DataFrame(schema=USE_FIELDS), self.store.language
         words = read_words(text, language)
         if not len(words.positions) or (phrases := self._inventory(words)).is_empty():
             return nothing
         found = PhraseMatcher(phrases["key"]).find(words)
         heads = head_places(phrases["phrase"], language)
         found = found[are_noun_phrases(words, found, heads, language)]
-        phrases, found = _in_use(phrases, found)
+        phrases, found = _only_matched(phrases, found)
         is_allowed = pl.col("key").is_in(self.allowed["key"].implode())
         if self.wanted is None and len(found):
             query = look_up(self.store, phrases["phrase"])
             allowed = phrases.select(is_allowed).to_series().to_numpy()
             reported = self._score_low(query)[found.phrases] & ~_are_names(words, found, query)
-            phrases, found = _in_use(phrases, found[reported | allowed[found.phrases]])
+            phrases, found = _only_matched(phrases, found[reported | allowed[found.phrases]])
         if not len(found):
             return nothing
 
@@ -104,16 +108,18 @@ class Finder:
         starts, ends = character_spans(words, found)
         judged = literal_here(use_cues(self.store, words, found, query, scores))
         columns = [starts, ends, phrases["phrase"][found.phrases], scores[found.phrases], judged]
-        uses = pl.DataFrame(dict(zip(FOUND, columns, strict=True))).fill_nan(None)
+        uses = pl.DataFrame(dict(zip(USE_FIELDS, columns, strict=True))).fill_nan(None)
         return uses.filter(pl.col("literal_here").fill_null(0) <= self.settings.max_literal)
 
     def _score_low(self, query: Query) -> Flags:
-        """On their own evidence: "couch potato lifestyle" is not to hide the phrase inside it."""
+        """Inner phrases do not count here, so that "couch potato" is reported, and not the longer
+        "couch potato lifestyle" that scores low only because of it."""
         scores = evidence_scores(self.store, query, all_signals(self.store, query), "default")
         low = scores["score"].round(4) <= self.settings.threshold
         return (low & query.parts.phrases["reason"].is_null()).fill_null(False).to_numpy()
 
     def _inventory(self, words: Words) -> pl.DataFrame:
+        """The phrases to match in this text. Allowed ones are matched too, to hide overlaps."""
         if (phrases := self.wanted) is None:
             known = self.store.phrases
             rows = possible_rows(known["key"], words, may_open(words))
@@ -121,7 +127,8 @@ class Finder:
         return pl.concat([phrases, self.allowed]).unique("key", keep="first", maintain_order=True)
 
 
-def _in_use(phrases: pl.DataFrame, found: Matches) -> tuple[pl.DataFrame, Matches]:
+def _only_matched(phrases: pl.DataFrame, found: Matches) -> tuple[pl.DataFrame, Matches]:
+    """The phrases that have a match, and the matches renumbered for them."""
     used, rows = np.unique(found.phrases, return_inverse=True)
     return phrases[used], Matches(found.starts, found.ends, rows)
 

@@ -11,6 +11,7 @@ import polars as pl
 
 from sumparts.formats.documents.prose import OBJECT
 from sumparts.languages.tokens import Tag
+from sumparts.records import LITERAL_FROM
 from sumparts.scanning.documents import Scanned
 from sumparts.version import __version__
 
@@ -71,7 +72,7 @@ def as_sarif(findings: pl.DataFrame) -> str:
         results.append(
             {
                 "ruleId": _RULE,
-                "level": "note" if (row["literal_here"] or 0) >= 0.5 else "warning",
+                "level": "note" if (row["literal_here"] or 0) >= LITERAL_FROM else "warning",
                 # Brackets would make a link.
                 "message": {"text": "Idiom: " + re.sub(r"[\[\]\\]", r"\\\g<0>", said)},
                 "locations": [{"physicalLocation": place}],
@@ -95,7 +96,7 @@ def as_html(scanned: list[Scanned]) -> str:
     for each in scanned:
         text, pieces, done = each.document.prose.text, [], 0
         for start, end, phrase, score, literal in each.uses.iter_rows():
-            style = ' class="literal"' if (literal or 0) >= 0.5 else ""
+            style = ' class="literal"' if (literal or 0) >= LITERAL_FROM else ""
             title, marked = map(html.escape, [_message(phrase, score, literal), text[start:end]])
             pieces += [
                 html.escape(text[done:start]),

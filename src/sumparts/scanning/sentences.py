@@ -36,13 +36,14 @@ def sentence_cues(
     query, owners = look_up(store, phrases.gather(firsts)), find_keys(keys, distinct)
     scores = score_query(store, query, "default", held_out=held_out)
 
-    # The first line keeps the text from being empty.
+    # All sentences are read as one text, a line for each. A first line keeps it from being empty.
     lines = [".", *sentences.str.replace_all(r"[\r\n]", " ")]
     line_starts = np.cumsum([len(line) + 1 for line in lines])[:-1]
     words = read_words("\n".join(lines), language)
     found = PhraseMatcher(distinct).find(words)
     starts, ends = character_spans(words, found)
     rows = line_starts.searchsorted(starts, "right") - 1
+    # A match counts only in a row that asks for its phrase.
     own = (rows >= 0) & (distinct != "").to_numpy()[found.phrases]
     own[own] = owners[rows[own]] == found.phrases[own]
     heads = head_places(phrases.gather(firsts), language)

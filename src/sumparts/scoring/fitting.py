@@ -23,6 +23,7 @@ from sumparts.scoring.scorer import (
 )
 from sumparts.signals.catalogue import AXES, KINDS
 
+# Each feature's emphasis: how much a standard deviation of it counts.
 FEATURES = {
     **{name: 1.0 for names in KINDS.values() for name in names},
     **dict.fromkeys(AXES, 0.6),
@@ -54,14 +55,14 @@ def fit_scorer(
     values = signals.select(list(features)).cast(pl.Float32).to_numpy(order="c")
     basis = _make_basis(values, weights, np.array([*features.values()]), seed)
     sums = checksums(ratings["key"])
-    problem = _Problem(
+    ridge = _NestedRidge(
         basis,
         basis.expand(basis.standardise(values)).astype(np.float64),
         sums % FOLDS,
         list(features).index("formula"),
     )
     targets, target_weights = _targets(ratings, weights, signals["formula_lean"].to_numpy())
-    fits = [problem.fit(*column) for column in zip(targets.T, target_weights.T, strict=True)]
+    fits = [ridge.fit(*column) for column in zip(targets.T, target_weights.T, strict=True)]
     rated, thin = ratings["rating"].to_numpy(), thinness(signals)
     errors = [np.abs(rated - inner) / interval_shape(inner, thin) for _, inner in fits[0]]
     closed = signals["closed"].to_numpy()
@@ -107,11 +108,18 @@ def _targets(ratings: pl.DataFrame, weights: Floats, lean: Floats) -> tuple[Floa
 
 
 @dataclass(frozen=True)
-class _Problem:
+class _NestedRidge:
+    """Ridge regression under nested cross-validation, with a penalty for each block of inputs.
+
+    The Gram matrix of each fold is made once, and subtracted to leave that fold out. scikit-learn
+    would start from the rows for each of the thousands of fits, and takes no penalty matrix.
+    """
+
     basis: Basis
     design: Floats
     folds: Integers
     formula: int
+    """The place of the unsupervised formula among the features."""
 
     def fit(self, target: Floats, weights: Floats) -> list[tuple[Floats, Floats]]:
         """For each fold left out, and for none: coefficients, and predictions from an inner
@@ -162,7 +170,7 @@ class _Problem:
 
 
 def _calibrate(errors: Floats, weights: Floats, among: Flags) -> float:
-    """The error that the right share of unseen ratings stays within; of all, if `among` is few."""
+    """The error that 80% of the unseen ratings `among` stay within, or of all if those are few."""
     known = ~np.isnan(errors)
     chosen = known & among if np.count_nonzero(known & among) >= _FEWEST_ERRORS else known
     return float(

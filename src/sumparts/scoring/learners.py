@@ -27,8 +27,8 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sumparts.arrays import Floats
+from sumparts.records import LITERAL_FROM as LITERAL_FROM
 
-LITERAL_FROM = 0.5
 REGRESSORS = ("kernel-ridge", "pls", "svr", "knn")
 CLASSIFIERS = ("linear-svc", "mlp", "tree", "naive-bayes")
 # Jana et al. have one setting for 50 dimensions and another for 750.
@@ -39,6 +39,8 @@ _MOST_DEVIATIONS = 3
 
 
 class Learner(RegressorMixin, BaseEstimator):  # type: ignore[misc]
+    """The input checks that scikit-learn expects of an estimator, with NaN allowed."""
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
@@ -136,7 +138,7 @@ class BlockRidge(Learner):
         with np.errstate(invalid="ignore"):  # A feature may be missing throughout.
             self.scaler_ = StandardScaler().fit(features)
         self.examples_ = self._standardise(features)
-        # Ranks, because they are what is measured; a line leads back to the scale of the ratings.
+        # Accuracy is a rank correlation, so ranks are learned; `line_` maps them back to ratings.
         ranks = rankdata(ratings) / len(ratings) - 0.5
         self.line_ = LinearRegression().fit(ranks[:, None], ratings)
         self.ridge_ = GridSearchCV(
@@ -181,7 +183,7 @@ def paper_learner(
         "svr": [SVR(), SVR()],
         "knn": [KNeighborsRegressor(), KNeighborsRegressor()],
     }
-    if name in regressors:
+    if name in REGRESSORS:
         on_vectors, on_ball = regressors[name]
         return SpaceMixture(on_vectors, on_ball, 3 * ball_dim, alpha)
     classifiers = {

@@ -34,6 +34,7 @@ def probability(features: pl.DataFrame, weights: Weights) -> pl.Series:
 
 
 def fit_weights(features: pl.DataFrame, labels: pl.Series, counts: Floats | None = None) -> Weights:
+    """For the recipes. The scaling is folded into the weights, so they apply to raw features."""
     from sklearn.linear_model import LogisticRegression
     from sklearn.preprocessing import StandardScaler
 

@@ -1,4 +1,7 @@
-"""The default scorer: kernel ridge regression from signals to ratings, with an interval."""
+"""The default scorer: kernel ridge regression from signals to ratings, with an interval.
+
+It is applied in plain NumPy, because importing scikit-learn takes longer than `score` does.
+"""
 
 import zlib
 from dataclasses import dataclass
@@ -13,6 +16,7 @@ from sumparts.vectors import blocks
 TARGETS = ("score", "head_score", "modifier_score")
 FOLDS = 20
 ALL_RATINGS = FOLDS
+"""The number of the fit that leaves no fold out."""
 # Features are whole numbers of these steps, so that their products are exact in float32 and a
 # score cannot depend on the size or order of its batch.
 STEPS_PER_DEVIATION = 16
@@ -46,6 +50,7 @@ class Basis:
         return squares
 
     def nearness(self, steps: Floats) -> Floats:
+        """The Gaussian kernel between each row and each landmark."""
         exponents = steps @ (2 * self.landmarks.T)
         exponents -= self._landmark_squares
         exponents -= np.vecdot(steps, steps)[:, None]
@@ -53,6 +58,7 @@ class Basis:
         return np.exp(exponents, out=exponents)
 
     def expand(self, steps: Floats) -> Floats:
+        """The inputs of the regression: a constant, the features, and their `nearness`."""
         parts = [np.ones((len(steps), 1), np.float32), steps, self.nearness(steps)]
         return np.concatenate(
             parts, axis=1, out=np.empty((len(steps), sum(p.shape[1] for p in parts)), np.float32)
@@ -61,10 +67,13 @@ class Basis:
 
 @dataclass(frozen=True)
 class Scorer:
+    """One fit to all ratings, and one without each fold of them, so that it can be tested."""
+
     features: list[str]
+    """The names of the signals that it reads."""
     basis: Basis
     weights: Floats
-    """Targets by basis: one matrix for each fold left out, and last one for all ratings."""
+    """A matrix from the basis to `TARGETS` for each fold left out, and last for all ratings."""
     widths: Floats
     """For each of those fits, the scale of `interval_shape`: for open phrases, then closed ones."""
     fitted: Integers
@@ -96,7 +105,7 @@ class Scorer:
 
 
 def checksums(keys: pl.Series) -> Integers:
-    """Spaces are left out, so that "nut case" and "nutcase" share a fold."""
+    """A number for each phrase, which fixes its fold. "nut case" and "nutcase" get the same."""
     return np.array([zlib.crc32(key.replace(" ", "").encode()) for key in keys], np.int64)
 
 

@@ -14,6 +14,7 @@ _DEFINED = ("nearest_word_{role}", "definition_{role}", "class_{role}")
 _USED = ("context_{role}", "analogy_{role}", "echo_{role}", "substitutes_{role}")
 _ROLES = ("modifier", "head")
 _LISTING_STEP = 0.4
+_SLOPE, _INTERCEPT = 2.5, 1.5
 
 
 def measure_norms(signals: pl.DataFrame) -> Norms:
@@ -39,5 +40,6 @@ def literalness(norms: Norms) -> dict[str, pl.Expr]:
 
 
 def unsupervised_scores(signals: pl.DataFrame, norms: Norms) -> pl.DataFrame:
-    logits = {name: 2.5 * value + 1.5 for name, value in literalness(norms).items()}
+    """`literalness` on the scale from 0 to 1, on which an average phrase is fairly literal."""
+    logits = {name: _SLOPE * value + _INTERCEPT for name, value in literalness(norms).items()}
     return signals.select(**{name: 1 / (1 + (-logit).exp()) for name, logit in logits.items()})

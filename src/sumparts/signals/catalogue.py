@@ -1,12 +1,17 @@
 """The names of the signals, by kind of evidence, and how stored ones are kept and pooled."""
 
+from typing import TypeVar
+
 import polars as pl
+
+from sumparts.arrays import Floats
 
 
 def _by_role(*names: str) -> tuple[str, ...]:
     return tuple(f"{name}_{role}" for name in names for role in ("modifier", "head"))
 
 
+# The measures of the two papers, and the three hypernyms that win Eq. 6.
 PAPER = (
     "cosine",
     "cosine_modifier",
@@ -32,6 +37,7 @@ PHRASE_KINDS = {
     "listing": ("in_wordnet", "in_dictionary", "defined", "listed_idiom"),
 }
 STORED = tuple(name for names in PHRASE_KINDS.values() for name in names)
+# The two 64-bit halves of the sketch in `signals.meaning`.
 SKETCH = ("sketch_0", "sketch_1")
 
 # Stored for each word: once, and for each of its two roles.
@@ -46,6 +52,7 @@ WORD_AXES = tuple(f"axis{number}" for number in range(1, 13))
 MEANING_AXES = tuple(f"meaning_{axis}" for axis in WORD_AXES)
 AXES = (*_by_role(*WORD_AXES), *MEANING_AXES)
 
+# Every signal that the scorer reads, by the kind of evidence that `explain` reports.
 KINDS = {
     **PHRASE_KINDS,
     "meaning": MEANING_AXES,
@@ -58,6 +65,13 @@ LISTED = pl.max_horizontal(KINDS["listing"]) > 0
 _STEPS = 100
 # Past this many uses a source is reliable, and should not drown the other.
 _MOST_USES = 100
+_HALF_TRUSTED_USES = 10
+Uses = TypeVar("Uses", Floats, pl.Expr)
+
+
+def trust(uses: Uses) -> Uses:
+    """From 0 to 1: how far the mean context of a phrase with so many uses can be trusted."""
+    return uses / (uses + _HALF_TRUSTED_USES)
 
 
 def to_stored(names: tuple[str, ...]) -> pl.Expr:

@@ -39,6 +39,7 @@ class Definitions:
         return cls(texts, words, np.nan_to_num(unit(bags @ space.vectors)))
 
     def of_phrases(self, senses: pl.DataFrame) -> pl.DataFrame:
+        """For each sense, the `row` of its phrase and the number of its `text`."""
         return senses.select(
             pl.col("row").cast(pl.Int64), text=find_keys(senses["definition"], self.texts)
         )
@@ -55,7 +56,15 @@ class Definitions:
 def definition_signals(
     definitions: Definitions, senses: pl.DataFrame, lexicon: Lexicon, parts: Parts, space: WordSpace
 ) -> pl.DataFrame:
-    """`senses` are the phrases' own; `lexicon` gives those of their words."""
+    """`definition` is the cosine of a phrase's definitions with the sum of its words. By word:
+
+    `definition_*`: their cosine with the word;
+    `nearest_word_*`: how near the word is to the closest word in them;
+    `mention_*`: whether they use the word itself;
+    `sense_*`: their cosine with the closest of the word's own definitions.
+
+    `senses` are the phrases' own; `lexicon` gives those of their words.
+    """
     meanings, vectors = definitions.meanings(senses, len(parts.phrases)), space.vectors
     keys = space.table["key"]
     texts = definitions.of_phrases(senses)

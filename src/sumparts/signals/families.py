@@ -1,9 +1,12 @@
-"""What a word does in the other phrases that have it. This is what scores an unseen phrase."""
+"""A word's family is all the phrases that have it as their head, or as their modifier.
+
+A phrase that was never seen is scored by how idiomatic the families of its words are.
+"""
 
 import numpy as np
 import polars as pl
 
-from sumparts.arrays import Flags, Floats
+from sumparts.arrays import Flags, Floats, Integers
 from sumparts.lexicon import Lexicon
 from sumparts.phrases.parts import Parts
 from sumparts.signals.catalogue import to_stored
@@ -18,7 +21,10 @@ _PENALTY = 1.0
 def word_traits(
     signals: pl.DataFrame, parts: Parts, space: WordSpace, lexicon: Lexicon, attested: Flags
 ) -> pl.DataFrame:
-    """For each word of the space, its own traits, and those of its family in each role."""
+    """For each word of the space, its own traits, and those of its family in each role.
+
+    `attested` marks the phrases that are used often enough to count as members.
+    """
     size, table = len(space.table), space.table
     senses = lexicon.senses.drop_nulls("synset").group_by("key").len()
     count = pl.col("count") + 1
@@ -35,7 +41,7 @@ def word_traits(
     columns: dict[str, Floats] = {}
     for role, ids in parts.roles.items():
 
-        def family_mean(values: Floats, ids: np.ndarray = ids) -> Floats:
+        def family_mean(values: Floats, ids: Integers = ids) -> Floats:
             known = ~np.isnan(values)
             prior = _PRIOR_MEMBERS * values[known].sum() / max(known.sum(), 1)
             totals = np.bincount(ids[known], values[known], size)
@@ -44,8 +50,8 @@ def word_traits(
             )
             return means
 
-        def as_its_neighbours(labels: Floats, among: Flags, ids: np.ndarray = ids) -> Floats:
-            """What the word's vector predicts, which also speaks for a word with no family."""
+        def from_vector(labels: Floats, among: Flags, ids: Integers = ids) -> Floats:
+            """The label that a word's vector predicts, which a word with no family has too."""
             values = labels[parts.rows][among]
             centred = (values - values.sum() / max(len(values), 1)).astype(np.float32)
             return space.vectors @ ridge(space.vectors[ids[among]], centred, _PENALTY)
@@ -58,14 +64,14 @@ def word_traits(
             "family_definition": family_mean(
                 signals[f"nearest_word_{role}"].to_numpy()[parts.rows]
             ),
-            "listing_prone": as_its_neighbours(listed, mined),
-            "idiom_prone": as_its_neighbours(idioms, listed[parts.rows] > 0),
+            "listing_prone": from_vector(listed, mined),
+            "idiom_prone": from_vector(idioms, listed[parts.rows] > 0),
         }
         columns |= {f"{name}_{role}": values for name, values in traits.items()}
     return shared.hstack(pl.DataFrame(columns)).select(to_stored((*shared.columns, *columns)))
 
 
-def learn_partners(parts: Parts, space: WordSpace, attested: Flags) -> np.ndarray:
+def learn_partners(parts: Parts, space: WordSpace, attested: Flags) -> Integers:
     """An int8 matrix that maps a head to the direction of the modifiers that it takes."""
     modifiers, heads = (space.vectors[ids[attested[parts.rows]]] for ids in parts.roles.values())
     centre = modifiers.sum(axis=0) / max(len(modifiers), 1)

@@ -40,7 +40,7 @@ class HypernymSets:
         points = np.pad(embedding.matrix, ((0, 1), (0, 0)), constant_values=np.nan)
         return cls(terms, members, points, names.scatter(pairs["point"], pairs["hypernym_text"]))
 
-    def sets(self, keys: pl.Series) -> Integers:
+    def of_keys(self, keys: pl.Series) -> Integers:
         return self.members[find_keys(keys, self.terms)]
 
 
@@ -51,8 +51,8 @@ def hypernymy_signals(
 
     `plain_sum` is the paper's v(b) + v(c). It can leave the ball, and such triples are skipped.
     """
-    word_sets = sets.sets(words)
-    own = sets.sets(phrases)[parts.rows]
+    word_sets = sets.of_keys(words)
+    own = sets.of_keys(phrases)[parts.rows]
     modifier, head = word_sets[parts.modifiers], word_sets[parts.heads]
     size = own.shape[1]
     best, best_head = np.full((2, len(own)), np.nan)

@@ -1,4 +1,4 @@
-"""Which dictionaries list a phrase. They leave out what a reader can work out."""
+"""Which dictionaries list a phrase. They seldom list one whose meaning is obvious."""
 
 import polars as pl
 

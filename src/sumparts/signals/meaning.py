@@ -7,20 +7,19 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Floats
-from sumparts.signals.catalogue import MEANING_AXES, SKETCH
+from sumparts.signals.catalogue import MEANING_AXES, SKETCH, trust
 from sumparts.signals.space import DIM, WordSpace
 from sumparts.vectors import blocks, unit
 
 _FEWEST_USES = 5
-_HALF_TRUST_USES = 10
 
 
 def make_sketches(contexts: Floats, uses: Floats, definitions: Floats) -> pl.DataFrame:
     """From contexts and definitions together; null where both are too thin."""
     sketches = []
     for part in blocks(len(uses)):
-        trust = uses[part, None] / (uses[part, None] + _HALF_TRUST_USES)
-        meaning = np.nan_to_num(unit(contexts[part])) * trust + np.nan_to_num(definitions[part])
+        in_use = np.nan_to_num(unit(contexts[part])) * trust(uses[part, None])
+        meaning = in_use + np.nan_to_num(definitions[part])
         sketches.append(np.packbits(meaning > 0, axis=1).view("<u8"))
     enough = pl.Series((uses >= _FEWEST_USES) | ~np.isnan(definitions[:, 0]))
     table = pl.DataFrame(np.vstack(sketches), schema=list(SKETCH), orient="row")
@@ -40,6 +39,7 @@ def signs_or_zeros(stored: pl.DataFrame) -> Floats:
 
 
 def meaning_signals(stored: pl.DataFrame, space: WordSpace) -> pl.DataFrame:
+    """Where each sketch lies along the main axes of the word space."""
     rows = stored[SKETCH[0]].is_not_null().arg_true().to_numpy()
     sketches = stored.select(SKETCH)[rows]
     axes = np.full((len(MEANING_AXES), len(stored)), np.nan, np.float32)

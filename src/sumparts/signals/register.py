@@ -1,4 +1,4 @@
-"""Whether a phrase keeps the company that idioms keep. A list of idioms gives weak labels."""
+"""Whether a phrase appears in the kind of text that idioms do. A list of idioms is the guide."""
 
 import numpy as np
 import polars as pl
@@ -10,7 +10,7 @@ _PENALTY = 10.0
 
 
 def learn_register(contexts: Floats, listed: Flags, idioms: Flags) -> Floats:
-    """The direction that parts the contexts of idioms from those of other listed phrases."""
+    """The direction that separates the contexts of idioms from those of other listed phrases."""
     directions = unit(contexts[listed])
     seen = ~np.isnan(directions[:, 0])
     directions, labels = directions[seen], idioms[listed][seen].astype(np.float32)

@@ -44,6 +44,7 @@ def _rarity(counts: Integers) -> Floats:
 
 
 def encode(vectors: Floats) -> Integers:
+    """Each direction in int8, scaled so that its largest coordinate is 127."""
     vectors = np.nan_to_num(vectors)
     largest = np.maximum(np.abs(vectors).max(axis=-1, keepdims=True), 1e-30)
     codes: Integers = np.round(vectors / largest * 127).astype(np.int8)
@@ -54,13 +55,13 @@ def make_space(words: pl.DataFrame, sources: Sequence[Vectors], seed: int) -> Wo
     """Centre the vectors of each source, set them side by side, and keep the main directions."""
     counts = words["count"].to_numpy()
     in_text = (counts * _rarity(counts)).astype(np.float32)
-    halves = []
+    centred = []
     for source in sources:
         rows = unit(source.lookup(words["key"]))
         known = ~np.isnan(rows[:, 0])
         centre = in_text[known] @ rows[known] / max(in_text[known].sum(), 1)
-        halves.append(np.nan_to_num(unit(rows - centre)))
-    joined = np.hstack(halves)
+        centred.append(np.nan_to_num(unit(rows - centre)))
+    joined = np.hstack(centred)
     joined = np.pad(joined, ((0, 0), (0, max(0, DIM - joined.shape[1]))))
     _, directions = np.linalg.eigh((joined.T * np.sqrt(counts, dtype=np.float32)) @ joined)
     # A rotation spreads the variance evenly, which int8 codes and sign bits both need.

@@ -7,19 +7,20 @@
 import numpy as np
 import polars as pl
 
-from sumparts.arrays import Floats
+from sumparts.arrays import Flags, Floats
 from sumparts.phrases.parts import Parts
+from sumparts.signals.catalogue import trust
 from sumparts.signals.space import WordSpace
 from sumparts.vectors import cosine, unit
 
 _NEAREST = 5
 _LARGEST_FAMILY = 1000
+# How much more a close substitute counts than a distant one.
 _SHARPNESS = 8
-_HALF_TRUST_USES = 10
 
 
 def substitution_signals(
-    contexts: Floats, uses: Floats, parts: Parts, space: WordSpace, attested: np.ndarray
+    contexts: Floats, uses: Floats, parts: Parts, space: WordSpace, attested: Flags
 ) -> pl.DataFrame:
     """With one word kept (the suffix names it) and the other replaced:
 
@@ -31,7 +32,7 @@ def substitution_signals(
     """
     signals: dict[str, Floats] = {}
     pair_uses = uses[parts.rows]
-    trust = (pair_uses / (pair_uses + _HALF_TRUST_USES)).astype(np.float32)
+    weights = trust(pair_uses).astype(np.float32)
     for (role, kept), replaced in zip(
         parts.roles.items(), (parts.heads, parts.modifiers), strict=True
     ):
@@ -49,7 +50,7 @@ def substitution_signals(
             nearest[family] = np.sort(likeness)[:, -_NEAREST:].sum(axis=1) / _NEAREST
             rival_uses = np.square(np.square(likeness)) @ pair_uses[others].astype(np.float32)
             rivals[family] = np.log((rival_uses + 0.1) / (pair_uses[family] + 1))
-            votes = np.exp(_SHARPNESS * likeness) * trust[others]
+            votes = np.exp(_SHARPNESS * likeness) * weights[others]
             votes[itself] = 0
             expected = votes @ np.nan_to_num(unit(contexts[parts.rows[others]]))
             analogy[family] = cosine(expected, contexts[parts.rows[family]])

@@ -12,7 +12,7 @@ from sumparts.lexicon import Lexicon
 from sumparts.phrases.parts import Parts
 
 _NEAR_ANCESTOR = 2
-# How fast a word's later senses lose their say.
+# How much less a word's rarer senses count.
 _RANK_DECAY = 0.3
 
 

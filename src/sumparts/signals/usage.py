@@ -13,7 +13,7 @@ from sumparts.phrases.matching import Matches
 
 NAMES = ("capitalised", "after_modifier", "plural", "echo_modifier", "echo_head")
 _ECHO_REACH = 500
-# In a lone sentence no word has room to come back, so its silence tells nothing.
+# In a lone sentence no word has room to come back, so its absence tells nothing.
 _SHORTEST_TEXT = 100
 
 
@@ -38,6 +38,7 @@ def usage_marks(words: Words, ids: Integers, found: Matches, own_words: Integers
     high = np.minimum(bounds[document], found.ends + _ECHO_REACH)
 
     def count_nearby(index: Integers, items: Integers) -> Integers:
+        """How often each match's item stands near it. `index` is sorted `item << 32 | place`."""
         order = np.argsort(items, kind="stable")  # Sorted searches stay in cache.
         wanted, counts = items[order].astype(np.int64) << 32, np.empty(len(items), np.int64)
         counts[order] = index.searchsorted(wanted | high[order]) - index.searchsorted(

@@ -49,9 +49,10 @@ def _lengths(codes: Floats) -> Floats:
 
 
 def _distinct(ids: Integers, size: int) -> tuple[Integers, Integers]:
-    """The ids that occur, and the place of each among them. Many are marked, not sorted."""
+    """The ids that occur, and the place of each among them."""
     if 100 * len(ids) < size:
         return np.unique(ids, return_inverse=True)
+    # For many ids, marking them in a table is quicker than the sort in `np.unique`.
     used = np.zeros(size, bool)
     used[ids] = True
     return np.flatnonzero(used), (np.cumsum(used) - 1)[ids]

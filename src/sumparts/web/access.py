@@ -45,21 +45,21 @@ class Access:
         return cls(frozenset(name.lower() for name in names), new_secret())
 
     def refusal(self, headers: Headers, path: str) -> tuple[int, str] | None:
+        """The status and message with which to refuse a request; None to let it in."""
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         if not self._answers_to(host):
             return 403, "this server does not answer to that name; start it with --allow-host NAME"
         foreign = origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}")
         # A link from elsewhere may open the page, which holds no data until it asks for some.
-        embedded = path.startswith("/api") and headers.get("sec-fetch-site", "none").endswith(
-            "site"
-        )
-        if foreign or embedded:
+        from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if foreign or (from_elsewhere and path.startswith("/api")):
             return 403, "other sites may not call this server; open its own address"
         size = headers.get("content-length", "")
         return (413, TOO_LARGE) if size.isdecimal() and int(size) > MOST_BYTES else None
 
     def _answers_to(self, host: str) -> bool:
-        """A name can be pointed at this server by whoever owns it. An address cannot."""
+        """Against DNS rebinding: anyone can point a name of theirs at this server, so only known
+        names pass. An IP address is safe."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
             if name in self.names:

@@ -23,7 +23,7 @@ An error is an object whose `detail` names the cause and the remedy."""
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadedModel:
     lang: str
     name: str
     has_corpus: bool
@@ -33,7 +33,7 @@ class Loaded:
 class Session:
     annotator: str | None
     """The caller's name; None for the moderator, who alone is told the rest."""
-    models: list[Loaded]
+    models: list[LoadedModel]
     project_file: str | None
     secret_links: bool
 
@@ -44,7 +44,7 @@ def session(request: Request, bench: Bench, caller: Caller) -> Session:
     if caller:
         return Session(caller.name, [], None, secret_links)
     models = [
-        Loaded(lang, bench.model_name or "bundled", model.store.corpus is not None)
+        LoadedModel(lang, bench.model_name or "bundled", model.store.corpus is not None)
         for lang, model in bench.models.items()
     ]
     return Session(None, models, bench.database.path.name, secret_links)
@@ -65,7 +65,7 @@ def create_app(workbench: Workbench, access: Access) -> FastAPI:
         app.include_router(part.router, prefix="/api")
     app.get("/api/session", tags=["Session"])(session)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
-    # The guard refuses a stated length, and this a stream that states none.
+    # `Guard` refuses a large Content-Length at once. This stops a body that states no length.
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MOST_BYTES)
     app.add_middleware(Guard, access=access)
     return app

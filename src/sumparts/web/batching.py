@@ -9,7 +9,7 @@ from sumparts.records import Method, Score
 
 @dataclass
 class Batcher:
-    """Nobody waits for a batch to fill: it holds whatever arrived during the one before."""
+    """A batch is whatever arrived while the one before was scored, so no request waits idly."""
 
     model: Model
     method: Method

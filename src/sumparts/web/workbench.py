@@ -30,7 +30,7 @@ class Workbench:
         self.model_name = model.resolve().name if model else None
         self.database = Database(project_file)
         self._made: dict[Hashable, Any] = {}
-        self._turns: dict[Hashable, threading.Lock] = {}
+        self._locks: dict[Hashable, threading.Lock] = {}
 
     def language(self, lang: str | None, text: str = "") -> str:
         """The language asked for, or else the one whose script the text is in."""
@@ -72,14 +72,15 @@ class Workbench:
         return project
 
     def pool(self, project: Project) -> Pool | None:
+        """What chooses a project's next phrase; None if they come in the sample's order."""
         if project.strategy == "random":
             return None
         store = self.model(project.lang).store
         return self._once(project, lambda: Pool.of(store, project.items()["phrase"]))
 
     def _once(self, name: Hashable, make: Callable[[], Made]) -> Made:
-        """Requests that arrive while it is being made wait for it."""
-        with self._turns.setdefault(name, threading.Lock()):
+        """Like `functools.cache`, but requests that arrive while a thing is made wait for it."""
+        with self._locks.setdefault(name, threading.Lock()):
             if name not in self._made:
                 self._made[name] = make()
         made: Made = self._made[name]
@@ -92,3 +93,4 @@ async def _workbench(request: Request) -> Workbench:
 
 
 Bench = Annotated[Workbench, Depends(_workbench)]
+"""A route's parameter of this type receives the server's workbench."""

@@ -1,30 +1,26 @@
 """`evaluate`: a method's agreement with human ratings, beside the baselines that it must beat."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from sumparts.api.by_script import ByScript
-from sumparts.api.model import Model, load
+from sumparts.api.model import load
 from sumparts.arrays import Flags, Floats
 from sumparts.config import check_range
 from sumparts.errors import DataError
 from sumparts.evaluation import metrics
+from sumparts.evaluation.held_out import held_out_scores
 from sumparts.evaluation.metrics import fill_gaps, spearman
 from sumparts.formats.phrases import Direction, as_ratings, read_phrases
 from sumparts.formats.rating_sets import named_set
 from sumparts.formats.streams import Source
-from sumparts.model.learner import stored_learner
-from sumparts.model.methods import score_query
-from sumparts.model.queries import look_up
 from sumparts.records import Method
 from sumparts.scoring.interface import PhraseScorer
-from sumparts.scoring.scorer import ALL_RATINGS
 
-_NO_SIGNALS = ("frequency", "uses")
+_COUNTS = ("frequency", "uses")
 _FROM_0_TO_1 = ("default", "unsupervised")
 _FEWEST_REDUCED = 3
 _USE_COLUMNS = ("phrase", "sentence")
@@ -46,12 +42,27 @@ def evaluate(
     encoding: str | None = None,
     seed: int = 0,
 ) -> pl.DataFrame:
-    """A row for the method, for each baseline and, where the words are rated, for each word.
+    """Compare a method's scores with human ratings, and with baselines.
 
-    `spearman` is signed and over every rated phrase; one without a score takes the median. `gap`
-    is the method's lead over a baseline, such as the method `against`. The first row lists the
-    `worst` errors in each direction. With no `model`, the script of a phrase picks a bundled one.
-    `sentences` has a `phrase` and a `sentence` column, and adds to the evidence as in `score`.
+    A phrase that the scorer was fitted on is scored by a fit that left it out.
+
+    Args:
+        ratings: A table file, the name of a published set such as "reddy", or a DataFrame of
+            `phrase` and a `rating` from 0 (idiomatic) to 1.
+        model: A model, encoder or vectors, a folder, or a language code. By default the script of
+            each phrase picks a bundled model.
+        method: As in `Model.score_many`.
+        against: Another method, as one more baseline.
+        sentences: A table of `phrase` and `sentence`, as added evidence.
+        worst: How many errors to list in each direction, in the first row.
+        column: The file's column of ratings, if it is not obvious.
+        higher_is: What a high rating in the file means: "compositional" or "idiomatic".
+        data: A folder that holds a published set, which is otherwise downloaded.
+
+    Returns:
+        A row for the method, for each baseline and, where the words are rated, for each word.
+        `spearman` is signed and over every rated phrase; one without a score takes the median.
+        `gap` is the method's lead over a baseline.
     """
     check_range("seed", seed, 0)
     check_range("worst", worst, 0)
@@ -65,66 +76,70 @@ def evaluate(
 
     def scores_by(chosen: Method) -> pl.DataFrame:
         given = asked["sentence"] if len(uses) else None
-        return _held_out(scorer, asked["phrase"], given, chosen).head(len(ratings))
+        return held_out_scores(scorer, asked["phrase"], given, chosen).head(len(ratings))
 
     scores = scores_by(method)
-    _warn_of_weak_ground(ratings, scores)
-    if scorer and (caveat := scorer.caveat(method)):
-        log.warning(caveat)
-    if fitted := int(scores["fitted"].sum()):
-        log.warning(
-            f"the scorer was fitted on {fitted:,} of these {len(ratings):,} phrases; their scores "
-            "here are out of fold, from fits that did not see their ratings"
-        )
-
-    truth, signals = ratings["rating"].to_numpy(), scores["signals"].struct.unnest()
-    own = scores["score"].to_numpy()
-    frequency = signals["uses" if "uses" in signals.columns else "frequency"].to_numpy()
-    values = {name: signals[name].to_numpy() for name in signals.columns if name not in _NO_SIGNALS}
-    best = max(
-        (name for name in values if not np.array_equal(values[name], own, equal_nan=True)),
-        key=lambda name: np.nan_to_num(spearman(fill_gaps(values[name]), truth), nan=-1),
-        default=None,
-    )
-    baselines = {"frequency": frequency} if np.ptp(np.nan_to_num(frequency)) else {}
+    _warn_of_weaknesses(ratings, scores, scorer.caveat(method) if scorer else None)
     against = against or ("cosine" if method == "paper" else None)
-    if best and best != against:
-        baselines[f"best signal: {best}"] = values[best]
-    if against:
-        baselines[against] = scores_by(against)["score"].to_numpy()
+    rival: dict[str, Floats] = {against: scores_by(against)["score"].to_numpy()} if against else {}
+    rows = _report_rows(ratings, scores, method, rival, seed)
+    if rows[0]["high"] < 0:
+        log.warning("the scores run against the ratings; check what --higher-is should be")
+    report = pl.DataFrame(rows).with_columns(pl.selectors.float().fill_nan(None).round(4))
+    return report.with_columns(_worst_errors(ratings, scores, worst))
+
+
+def _report_rows(
+    ratings: pl.DataFrame, scores: pl.DataFrame, method: Method, rival: dict[str, Floats], seed: int
+) -> list[dict[str, Any]]:
+    """`rival` has the scores of the method to compare with, if there is one, under its name."""
+    truth, own = ratings["rating"].to_numpy(), scores["score"].to_numpy()
+    signals = scores["signals"].struct.unnest()
+    frequency = signals["uses" if "uses" in signals else "frequency"].to_numpy()
+    baselines = {"frequency": frequency} if np.ptp(np.nan_to_num(frequency)) else {}
+    if (best := _best_signal(signals, own, truth)) and best not in rival:
+        baselines[f"best signal: {best}"] = signals[best].to_numpy()
 
     on_scale = _FROM_0_TO_1 if scores["basis"].ne("vectors").any() else ()
     judge = _Judge(truth, frequency, on_scale, seed)
-    rows = judge.rows(method, own, baselines, np.ones(len(truth), bool), "full")
+    rows = judge.rows(method, own, baselines | rival, np.ones(len(truth), bool), "full")
     inside = ((scores["low"] <= truth) & (scores["high"] >= truth)).mean()
-    rows[0] |= {"interval_coverage": inside, "out_of_fold": fitted}
-    if rows[0]["high"] < 0:
-        log.warning("the scores run against the ratings; check what --higher-is should be")
+    rows[0] |= {"interval_coverage": inside, "out_of_fold": int(scores["fitted"].sum())}
+
+    # Jana et al. also report on the phrases that have both vectors and hypernyms.
     if method in ("paper", "poincare"):
-        reduced = np.isfinite([values["cosine"], values["poincare"]]).all(axis=0)
+        reduced = np.asarray(np.isfinite(signals["cosine", "poincare"].to_numpy()).all(axis=1))
         if reduced.sum() >= _FEWEST_REDUCED:
-            rival = against or "cosine"
-            others: dict[str, Floats] = {rival: baselines.get(rival, values["cosine"])}
-            rows += judge.rows(method, own, others, np.asarray(reduced), "reduced")
+            others = rival or {"cosine": signals["cosine"].to_numpy()}
+            rows += judge.rows(method, own, others, reduced, "reduced")
 
     for role in ("head", "modifier"):
         rated = ratings.get_column(f"{role}_rating", default=pl.Series([None], dtype=pl.Float64))
         if rated.count() > 1 and scores[f"{role}_score"].count():
-            by_word = _Judge(rated.to_numpy(), frequency, on_scale, seed)
-            known = rated.is_not_null().to_numpy()
-            row = by_word.rows(method, scores[f"{role}_score"].to_numpy(), {}, known, "full")[0]
+            by_word, known = replace(judge, truth=rated.to_numpy()), rated.is_not_null().to_numpy()
+            [row] = by_word.rows(method, scores[f"{role}_score"].to_numpy(), {}, known, "full")
             rows.append(row | {"target": role})
+    return rows
 
-    listed = ratings.select("phrase", pl.col("rating").round(4), scores["score"]).to_struct()
-    above, below = (
-        listed.gather(found).implode() for found in metrics.worst_errors(own, truth, worst)
+
+def _best_signal(signals: pl.DataFrame, own: Floats, truth: Floats) -> str | None:
+    """The signal that agrees best with the ratings, unless it is the method's `own` score."""
+    values = {signal.name: signal.to_numpy() for signal in signals if signal.name not in _COUNTS}
+    return max(
+        (name for name in values if not np.array_equal(values[name], own, equal_nan=True)),
+        key=lambda name: np.nan_to_num(spearman(fill_gaps(values[name]), truth), nan=-1),
+        default=None,
     )
-    first = pl.int_range(pl.len()) == 0
-    return pl.DataFrame(rows).with_columns(
-        pl.selectors.float().fill_nan(None).round(4),
-        too_literal=pl.when(first).then(above),
-        too_idiomatic=pl.when(first).then(below),
-    )
+
+
+def _worst_errors(ratings: pl.DataFrame, scores: pl.DataFrame, count: int) -> list[pl.Expr]:
+    """Two columns, each with a list of phrases in its first row."""
+    phrases = ratings.select("phrase", pl.col("rating").round(4), scores["score"]).to_struct()
+    errors = metrics.worst_errors(scores["score"].to_numpy(), ratings["rating"].to_numpy(), count)
+    return [
+        pl.when(pl.int_range(pl.len()) == 0).then(phrases.gather(rows).implode()).alias(name)
+        for name, rows in zip(["too_literal", "too_idiomatic"], errors, strict=True)
+    ]
 
 
 def _read_uses(source: Source | pl.DataFrame | None, encoding: str | None) -> pl.DataFrame:
@@ -140,7 +155,8 @@ def _read_uses(source: Source | pl.DataFrame | None, encoding: str | None) -> pl
     return pl.DataFrame(dict(zip(_USE_COLUMNS, cells, strict=True)))
 
 
-def _warn_of_weak_ground(ratings: pl.DataFrame, scores: pl.DataFrame) -> None:
+def _warn_of_weaknesses(ratings: pl.DataFrame, scores: pl.DataFrame, caveat: str | None) -> None:
+    """Whatever makes the figures mean less than they seem to."""
     phrases = ratings["phrase"].str.strip_chars().str.to_lowercase()
     if len(repeated := phrases.filter(~phrases.is_first_distinct())):
         log.warning(
@@ -154,32 +170,19 @@ def _warn_of_weak_ground(ratings: pl.DataFrame, scores: pl.DataFrame) -> None:
             f"{len(unscored):,} of {len(ratings):,} phrases have no score and take the median, "
             f"first {phrase!r} ({reason})"
         )
-
-
-def _held_out(
-    scorer: PhraseScorer | None, phrases: pl.Series, sentences: pl.Series | None, method: Method
-) -> pl.DataFrame:
-    """Scores from fits that never saw the phrase, and whether the scorer was `fitted` to it."""
-    if scorer is None:
-
-        def of_language(own: Model, rows: pl.Series) -> pl.DataFrame:
-            given = None if sentences is None else sentences.filter(rows)
-            return _held_out(own, phrases.filter(rows), given, method)
-
-        return ByScript().apply(phrases, of_language)
-    if not isinstance(scorer, Model):
-        return scorer.score_many(phrases, method, sentences=sentences).with_columns(fitted=False)
-    store, fitted = scorer.store, np.zeros(len(phrases), bool)
-    query = look_up(store, phrases)
-    if method == "default" and store.manifest.get("learner"):
-        fitted = stored_learner(store).has_seen(query.keys)
-    elif method == "default" and store.scorer:
-        fitted = store.scorer.held_out_fits(query.keys) != ALL_RATINGS
-    return score_query(store, query, method, sentences, held_out=True).with_columns(fitted=fitted)
+    if caveat:
+        log.warning(caveat)
+    if fitted := int(scores["fitted"].sum()):
+        log.warning(
+            f"the scorer was fitted on {fitted:,} of these {len(ratings):,} phrases; their scores "
+            "here are out of fold, from fits that did not see their ratings"
+        )
 
 
 @dataclass(frozen=True)
 class _Judge:
+    """Measures any scores against one column of ratings."""
+
     truth: Floats
     frequency: Floats
     on_scale: tuple[str, ...]
