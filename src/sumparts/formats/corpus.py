@@ -32,7 +32,7 @@ _TEXT_SUFFIXES = {"", ".txt", ".text", ".md"}
 _FOLDER_SUFFIXES = _TEXT_SUFFIXES | _JSONL_SUFFIXES | text_fields.PARQUET_SUFFIXES | conllu.SUFFIXES
 _NOTES = {"readme", "license", "licence"}
 _REFUSED_STARTS = {
-    r"%PDF-|.PNG\s|\{\\rtf": "not a text file; save it as plain text",
+    r"%PDF-|\ufffdPNG|\{\\rtf": "not a text file; save it as plain text",
     r"PK\x03\x04": "not a text file; unpack it, or if it is a document, save it as plain text",
     r"7z.{0,2}'\x1c|Rar!\x1a|.{150,257}\0ustar[\0 ]": "an archive; unpack it, and name its folder",
     r"PAR1\x15": "Parquet is not read from a pipe or compressed as a whole; name the plain file",
