@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sumparts.errors import DataError
 
-LONGEST_LINE = 64_000_000
+LONGEST_UNCUT_LINE = 64_000_000
 # Between documents if possible, and else where a line is sure not to be wrapped.
 _CUTS = ("\n\n", ".\n", "\n")
 
@@ -25,7 +25,7 @@ class TextBlocks:
         """The blocks that this piece completes. `name` is its file."""
         self._pieces.append(piece)
         self._length += len(piece)
-        waits = self._in_long_line and "\n" not in piece and self._length <= LONGEST_LINE
+        waits = self._in_long_line and "\n" not in piece and self._length <= LONGEST_UNCUT_LINE
         if self._length <= self._size or waits:
             return
         text, start = "".join(self._pieces), 0
@@ -48,16 +48,18 @@ class TextBlocks:
         found = (text.rfind(mark, end - self._size // 4, end) for mark in _CUTS)
         cut = next((at for at in found if at > start), None)
         if cut is None:
-            cut = text.find("\n", end, start + LONGEST_LINE)
+            cut = text.find("\n", end, start + LONGEST_UNCUT_LINE)
         if cut >= 0:
             cut = text.index("\n", cut)
             return start + len(text[start:cut].rstrip()) if text[start:cut].strip() else cut
-        if len(text) - start <= LONGEST_LINE:
+        if len(text) - start <= LONGEST_UNCUT_LINE:
             return None
-        if (cut := text.rfind(" ", end, start + LONGEST_LINE)) < 0:
+        if (cut := text.rfind(" ", end, start + LONGEST_UNCUT_LINE)) < 0:
             raise DataError(
-                f"{name}: about {LONGEST_LINE:,} characters with no space or line break; "
+                f"{name}: about {LONGEST_UNCUT_LINE:,} characters with no space or line break; "
                 "check that this is text"
             )
-        log.warning(f"{name}: cut a line of over {LONGEST_LINE:,} characters between two words")
+        log.warning(
+            f"{name}: cut a line of over {LONGEST_UNCUT_LINE:,} characters between two words"
+        )
         return cut

@@ -10,8 +10,9 @@ import polars as pl
 
 from sumparts.errors import DataError
 from sumparts.formats import conllu, text_fields, wiki
-from sumparts.formats.blocks import TextBlocks
+from sumparts.formats.blocks import LONGEST_UNCUT_LINE, TextBlocks
 from sumparts.formats.folders import choose_files, has_suffix
+from sumparts.formats.limits import bounded_lines
 from sumparts.formats.streams import (
     ENCODING_REMEDY,
     Source,
@@ -19,7 +20,6 @@ from sumparts.formats.streams import (
     format_suffix,
     read_text,
     source_name,
-    split_lines,
 )
 from sumparts.progress import Advance
 
@@ -123,9 +123,10 @@ def _read_file(
         # About half of an article is markup.
         yield from wiki.read_dump(chunks, name, 2 * BLOCK_CHARACTERS)
     elif suffix in conllu.SUFFIXES:
-        yield from conllu.read_conllu(split_lines(chunks), name)
+        yield from conllu.read_conllu(bounded_lines(chunks, name), name)
     elif suffix in _JSONL_SUFFIXES or suffix == ".json":
-        yield from text_fields.read_jsonl(split_lines(chunks), name, text_field)
+        records = bounded_lines(chunks, name, LONGEST_UNCUT_LINE)
+        yield from text_fields.read_jsonl(records, name, text_field)
     else:
         yield "\n\n"
         yield from chunks

@@ -45,7 +45,7 @@ def line_blocks(
         yield line, rest
 
 
-def bounded_lines(chunks: Iterable[str], name: str) -> Iterator[str]:
+def bounded_lines(chunks: Iterable[str], name: str, longest: int = LONGEST_LINE) -> Iterator[str]:
     """Lines without their ends. One that is too long is refused before it fills the memory."""
-    blocks = (block.removesuffix("\n") for _, block in line_blocks(chunks, name))
+    blocks = (block.removesuffix("\n") for _, block in line_blocks(chunks, name, longest))
     return itertools.chain.from_iterable(block.split("\n") for block in blocks)

@@ -3,17 +3,19 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
-from xml.parsers import expat
+from xml.etree.ElementTree import Element
 
 from sumparts.errors import DataError
+from sumparts.formats.xml import closed_elements
 
-# A dump nests five deep, and MediaWiki refuses a page of more than 2 MB.
-DEEPEST_NESTING = 100
+# MediaWiki itself refuses a page of more than 2 MB.
 LONGEST_PAGE = 20_000_000
 _DUMP_START = re.compile(r"\s*(?:<\?[^<>]*>\s*|<!--[^<>]*>\s*)*+<(?:!DOCTYPE\s+)?mediawiki\b")
-_FILE_AND_CATEGORY_KEYS = ("6", "14")
+_ARTICLES, _FILE_AND_CATEGORY_KEYS = "0", ("6", "14")
+_REPEATED = {"page", "revision", "logitem"}
+_REMEDY = "if the dump was cut short, download it again"
 # Dumps from before 2009 have no element for a redirect. The keyword is in the wiki's language.
 _REDIRECT = re.compile(r"\s*#(?:(?i:redirect|перенаправление)|[^\W\d_a-z]{4,})\s*:?\s*\[\[")
 
@@ -41,97 +43,60 @@ def is_dump(start: str) -> bool:
 
 def read_dump(chunks: Iterable[str], name: str, block_size: int) -> Iterator[Wikitext]:
     """Blocks of about `block_size` characters. Of a page's revisions, the last is read."""
-    dump = _Dump(name)
+    namespaces: dict[str | None, str] = {}
+    skipped: Counter[str] = Counter()
     pages: list[str] = []
-    size = 0
-    for page in dump.articles(chunks):
-        pages.append(page)
-        size += len(page)
-        if size >= block_size:
-            yield Wikitext(tuple(pages), dump.link_namespaces)
-            pages, size = [], 0
+    text, size = "", 0
+
+    def block() -> Wikitext:
+        names = tuple(namespaces[key] for key in _FILE_AND_CATEGORY_KEYS if key in namespaces)
+        return Wikitext(tuple(pages), names)
+
+    for element in _elements(chunks, name):
+        if element.tag == "namespace":
+            namespaces[element.get("key")] = element.text or ""
+        elif element.tag == "revision":
+            is_wikitext = element.findtext("model", "wikitext") == "wikitext"
+            text = element.findtext("text", "") if is_wikitext else ""
+        elif element.tag == "page":
+            if reason := _reason_to_skip(element, text, namespaces.values()):
+                skipped[reason] += 1
+            else:
+                pages.append(text)
+                size += len(text)
+            if size >= block_size:
+                yield block()
+                pages, size = [], 0
+            text = ""
     if pages:
-        yield Wikitext(tuple(pages), dump.link_namespaces)
-    if dump.skipped:
-        counts = ", ".join(f"{count:,} {kind}" for kind, count in sorted(dump.skipped.items()))
-        log.warning(f"{name}: skipped {dump.skipped.total():,} page(s): {counts}")
+        yield block()
+    if skipped:
+        counts = ", ".join(f"{count:,} {reason}" for reason, count in sorted(skipped.items()))
+        log.warning(f"{name}: skipped {skipped.total():,} page(s): {counts}")
 
 
-class _Dump:
-    def __init__(self, name: str) -> None:
-        self.skipped: Counter[str] = Counter()
-        self.link_namespaces: tuple[str, ...] = ()
-        self._name = name
-        self._namespaces: set[str] = set()
-        self._depth = self._unclosed_characters = 0
-        self._namespace_key = ""
-        self._characters: list[str] = []
-        self._page: dict[str, str] = {}
-        self._articles: list[str] = []
-        self._parser = expat.ParserCreate()
-        self._parser.buffer_text = True
-        self._parser.buffer_size = 1 << 16
-        self._parser.CharacterDataHandler = self._characters.append
-        self._parser.StartElementHandler = self._open
-        self._parser.EndElementHandler = self._close
-        self._parser.EntityDeclHandler = self._refuse_entity
+def _elements(chunks: Iterable[str], name: str) -> Iterator[Element]:
+    unfinished = 0
 
-    def articles(self, chunks: Iterable[str]) -> Iterator[str]:
-        try:
-            for chunk in chunks:
-                self._unclosed_characters += len(chunk)
-                self._parser.Parse(chunk)
-                if self._unclosed_characters > LONGEST_PAGE:
-                    raise self._error(f"a page of over {LONGEST_PAGE:,} characters; remove it")
-                yield from self._articles
-                self._articles.clear()
-            self._parser.Parse("", True)
-        except expat.ExpatError as error:
-            reason = expat.ErrorString(error.code)
-            raise self._error(
-                f"the XML is truncated or damaged ({reason}); download the dump again"
-            ) from error
-        yield from self._articles
+    def bounded() -> Iterator[str]:
+        nonlocal unfinished
+        for chunk in chunks:
+            if (unfinished := unfinished + len(chunk)) > LONGEST_PAGE:
+                raise DataError(f"{name}: a page of over {LONGEST_PAGE:,} characters; remove it")
+            yield chunk
 
-    def _open(self, element: str, attributes: dict[str, str]) -> None:
-        self._depth += 1
-        self._characters.clear()
-        if self._depth > DEEPEST_NESTING:
-            raise self._error(f"XML nested over {DEEPEST_NESTING} deep; give a MediaWiki export")
-        if element == "namespace":
-            self._namespace_key = attributes.get("key", "")
-        elif element == "page":
-            self._page = {}
+    for element in closed_elements(bounded(), name, _REMEDY, _REPEATED):
+        if element.tag in _REPEATED:
+            unfinished = 0
+        yield element
 
-    def _close(self, element: str) -> None:
-        self._depth -= 1
-        self._unclosed_characters = 0
-        if element == "page":
-            self._close_page()
-        elif element == "namespace":
-            namespace = "".join(self._characters)
-            self._namespaces.add(namespace)
-            if self._namespace_key in _FILE_AND_CATEGORY_KEYS:
-                self.link_namespaces += (namespace,)
-        # Further slots of a revision lie deeper, and hold data.
-        elif self._depth <= 3 and element in ("title", "ns", "redirect", "model", "text"):
-            self._page[element] = "".join(self._characters)
 
-    def _close_page(self) -> None:
-        page, text = self._page, self._page.get("text", "")
-        prefix, colon, _ = page.get("title", "").partition(":")
-        by_title = "other" if colon and prefix in self._namespaces else "0"
-        if page.get("ns", by_title).strip() != "0" or page.get("model", "wikitext") != "wikitext":
-            self.skipped["not articles"] += 1
-        elif "redirect" in page or _REDIRECT.match(text):
-            self.skipped["redirects"] += 1
-        elif not text or text.isspace():
-            self.skipped["empty"] += 1
-        else:
-            self._articles.append(text)
-
-    def _refuse_entity(self, *_: object) -> None:
-        raise self._error("XML that declares entities is not read; remove the DOCTYPE")
-
-    def _error(self, problem: str) -> DataError:
-        return DataError(f"{self._name}, line {self._parser.CurrentLineNumber}: {problem}")
+def _reason_to_skip(page: Element, text: str, namespaces: Container[str]) -> str | None:
+    if (namespace := page.findtext("ns")) is None:  # Before 2012 only the title told it.
+        prefix, colon, _ = page.findtext("title", "").partition(":")
+        namespace = prefix if colon and prefix in namespaces else _ARTICLES
+    if namespace.strip() != _ARTICLES:
+        return "outside the article namespace"
+    if page.find("redirect") is not None or _REDIRECT.match(text):
+        return "redirect(s)"
+    return None if text.strip() else "without text"

@@ -1,7 +1,7 @@
 """XML as a stream of elements, with no entities and a limit on nesting."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
@@ -9,23 +9,27 @@ from sumparts.errors import DataError
 from sumparts.formats.limits import DEEPEST_XML
 
 
-def closed_elements(chunks: Iterable[bytes | str], name: str, remedy: str) -> Iterator[Element]:
-    """Each element once it has ended. Clear those that you are done with."""
-    parser, tree, closed, depth = expat.ParserCreate(), TreeBuilder(), [], 0
+def closed_elements(
+    chunks: Iterable[bytes | str], name: str, remedy: str, detached: Container[str] = ()
+) -> Iterator[Element]:
+    """Each element once it has ended. Clear those that you are done with, or where there are
+    millions, name their tags in `detached`, so that their parents do not keep them."""
+    parser, tree, closed = expat.ParserCreate(), TreeBuilder(), []
+    opened: list[Element] = []
 
     def fault(problem: str) -> DataError:
         return DataError(f"{name}, line {parser.CurrentLineNumber}: {problem}")
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal depth
-        if (depth := depth + 1) > DEEPEST_XML:
+        if len(opened) >= DEEPEST_XML:
             raise fault(f"XML nested over {DEEPEST_XML} deep; {remedy}")
-        tree.start(tag, attributes)
+        opened.append(tree.start(tag, attributes))
 
     def end(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
         closed.append(tree.end(tag))
+        opened.pop()
+        if tag in detached and opened:
+            del opened[-1][-1]
 
     def refuse_entity(*_: object) -> None:
         raise fault("declares an XML entity; write its text out")

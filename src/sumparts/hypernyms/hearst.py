@@ -17,7 +17,7 @@ import polars as pl
 
 from sumparts.corpus.shards import Corpus
 from sumparts.hypernyms import head_first
-from sumparts.hypernyms.agreement import extract_agreeing_pairs
+from sumparts.hypernyms.case_agreement import extract_agreeing_pairs
 from sumparts.languages import Language
 from sumparts.languages.tokens import Tag, Tokens
 from sumparts.languages.universal import Universal

@@ -105,7 +105,7 @@ def _after(tokens: Tokens, flags: Flags) -> Flags:
 
 
 def hearst_classes(tokens: Tokens) -> bytes:
-    """In the alphabet of `hypernyms.agreement`."""
+    """In the alphabet of `hypernyms.case_agreement`."""
     kind, key, form = pl.col("kind"), pl.col("key"), pl.col("form")
     # The first rule that fits gives the class.
     rules = [
