@@ -12,7 +12,7 @@ from pathlib import Path
 import polars as pl
 from measuring import data_folder, show
 
-from sumparts.corpus.shards import temporary_corpus
+from sumparts.corpus.intake import Intake, temporary_corpus
 from sumparts.hypernyms.hearst import extract_pairs
 from sumparts.languages import get_language
 
@@ -43,7 +43,7 @@ def traps() -> dict[str, object]:
 
 if __name__ == "__main__":
     labels = pl.read_csv(Path(__file__).with_name(LABELS), separator="\t", quote_char=None)
-    with temporary_corpus(data_folder() / CODE / "corpus", language, 2, None) as corpus:
+    with temporary_corpus(data_folder() / CODE / "corpus", Intake(language)) as corpus:
         shards = corpus.map(lambda tokens: extract_pairs(tokens, language), "Extracting")
         pairs = pl.concat(found.with_columns(shard=number) for number, found in enumerate(shards))
         sample = pairs.sample(100, seed=7).join(labels, on=TERMS, how="left", maintain_order="left")

@@ -13,7 +13,7 @@ import spacy
 from measuring import data_folder, show, timed
 from spacy.tokens import Doc
 
-from sumparts.corpus.shards import write_corpus
+from sumparts.corpus.intake import Intake, write_corpus
 from sumparts.formats.conllu import read_conllu
 from sumparts.formats.streams import read_text, split_lines
 from sumparts.languages import get_language
@@ -50,7 +50,7 @@ def accuracy(treebank: Path) -> list[dict[str, object]]:
 def speed(text: str, folder: Path) -> dict[str, object]:
     """Ours reads a file and writes shards; spaCy works in memory."""
     (folder / "text.txt").write_text(text, encoding="utf-8")
-    ours, _ = timed(lambda: write_corpus(folder / "text.txt", folder / "shards", english))
+    ours, _ = timed(lambda: write_corpus(folder / "text.txt", folder / "shards", Intake(english)))
     theirs, _ = timed(lambda: sum(map(len, peer.pipe(filter(None, text.splitlines())))))
     words = len(text.split())
     speeds = {"words/s": round(words / ours), "spaCy words/s": round(words / theirs)}

@@ -13,7 +13,7 @@ import polars as pl
 from measuring import data_folder, show
 
 from sumparts import stages
-from sumparts.corpus.shards import temporary_corpus
+from sumparts.corpus.intake import Intake, temporary_corpus
 from sumparts.formats.conllu import read_conllu
 from sumparts.formats.streams import read_text, split_lines
 from sumparts.languages import get_language
@@ -24,7 +24,7 @@ TREEBANKS = {"fr": "fr/ud/fr_gsd", "qaa": "en/ud/en_ewt", "qab": "ru/ud/ru_gsd"}
 
 def held_out(code: str, train: Path, test: Path) -> dict[str, object]:
     language = get_language(code)
-    with temporary_corpus(train, language, 1, None):
+    with temporary_corpus(train, Intake(language)):
         known = language.words.table
     gold = stages.candidates(test, lang=code, min_count=1)
     words = pl.concat(read_conllu(split_lines(read_text(test)), test.name))

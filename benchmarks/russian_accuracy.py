@@ -16,7 +16,7 @@ from measuring import data_folder, show
 from sklearn.metrics import roc_auc_score
 
 import sumparts
-from sumparts.corpus.shards import write_corpus
+from sumparts.corpus.intake import Intake, write_corpus
 from sumparts.evaluation.metrics import fill_gaps, interval, spearman
 from sumparts.formats.phrases import read_ratings
 from sumparts.phrases.joining import join_phrases
@@ -31,7 +31,7 @@ def fasttext_scores(corpus: Path, keys: pl.Series) -> dict[str, np.ndarray]:
     """As in the paper, on lemmas with the rated phrases joined; but in gensim's 100 dimensions."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        shards = write_corpus(corpus, folder / "shards", russian)
+        shards = write_corpus(corpus, folder / "shards", Intake(russian))
         stream = join_phrases(shards, shards.word_counts()["key"], keys.unique(), folder / "ids")
         words = stream.keys.str.replace_all(" ", "_").append(pl.Series(["\n"]))
         (folder / "text").write_text(words.gather(stream.ids).str.join(" ")[0], encoding="utf-8")

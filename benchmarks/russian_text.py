@@ -13,7 +13,7 @@ import polars as pl
 import pymorphy3
 from measuring import data_folder, show, timed
 
-from sumparts.corpus.shards import write_corpus
+from sumparts.corpus.intake import Intake, write_corpus
 from sumparts.formats.corpus import read_blocks
 from sumparts.formats.streams import read_text
 from sumparts.languages import get_language
@@ -141,7 +141,9 @@ def rate(code: str, text: str, folder: Path) -> float:
     (folder / "text.txt").write_text(text, encoding="utf-8")
     language = get_language(code)
     load_tagger.cache_clear()  # Forget the words of earlier runs.
-    seconds, _ = timed(lambda: write_corpus(folder / "text.txt", folder / "shards", language))
+    seconds, _ = timed(
+        lambda: write_corpus(folder / "text.txt", folder / "shards", Intake(language))
+    )
     return len(text.split()) / seconds
 
 

@@ -17,7 +17,7 @@ import polars as pl
 import sumparts
 from sumparts.config import BuildSettings
 from sumparts.formats.phrases import read_ratings
-from sumparts.model.folder import new_model
+from sumparts.model.drafts import new_model
 from sumparts.model.store import BUNDLED, Store, write_space
 from sumparts.signals.catalogue import KINDS, LISTED, PAPER, STORED
 from sumparts.vectors import Vectors
@@ -84,7 +84,7 @@ def trim(full: Store, target: Path, attribution: list[str]) -> None:
     space = replace(full.space, table=full.space.table.with_columns(map(coarsen, traits)))
     known = pl.concat([phrases["key"], space.table["key"]]).implode()
     with new_model(target) as draft:
-        folder = replace(draft, compression=19)
+        folder = replace(draft.folder, compression=19)
         folder.write_table("phrases", phrases.with_columns(coarsen(phrases[n]) for n in graded))
         folder.write_table("hypernyms", full.hypernyms.filter(pl.col("key").is_in(known)))
         write_space(folder, space, full.register, full.partners)

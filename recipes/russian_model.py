@@ -25,7 +25,7 @@ from sumparts.config import BuildSettings
 from sumparts.corpus.shards import Corpus
 from sumparts.languages.russian.kinds import Kind
 from sumparts.languages.russian.tagger import load_tagger
-from sumparts.model.folder import new_model
+from sumparts.model.drafts import new_model
 from sumparts.model.queries import all_signals, derive, look_up
 from sumparts.model.store import BUNDLED, Store, write_scorer
 from sumparts.phrases.candidates import mine_candidates
@@ -183,7 +183,8 @@ def make_scorer(data: Path, corpus: Corpus, store: Store) -> Scorer:
 
 
 def bundle(store: Store, scorer: Scorer) -> None:
-    with new_model(BUNDLED / "ru") as folder:
+    with new_model(BUNDLED / "ru") as draft:
+        folder = draft.folder
         for entry in store.manifest["contents"]:
             shutil.copyfile(store.folder.path / entry, folder.path / entry)
         folder.write_manifest({**store.manifest, "scorer": write_scorer(folder, scorer)})

@@ -7,6 +7,7 @@ from sumparts.errors import DataError, SumpartsError, UsageError
 from sumparts.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from sumparts.api.build import build
     from sumparts.api.by_script import ByScript
     from sumparts.api.fit import fit
     from sumparts.api.model import Model, load
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
     from sumparts.api.vectors import load_vectors
     from sumparts.encoders.encoder import load_encoder
     from sumparts.evaluation.evaluate import evaluate
-    from sumparts.model.building import build
     from sumparts.reproduction.running import reproduce
 
 __all__ = [
@@ -37,7 +37,7 @@ __all__ = [
 _HOMES = {
     "ByScript": "api.by_script",
     "Model": "api.model",
-    "build": "model.building",
+    "build": "api.build",
     "evaluate": "evaluation.evaluate",
     "fit": "api.fit",
     "load": "api.model",

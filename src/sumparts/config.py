@@ -14,12 +14,17 @@ Preset = Literal["default", "paper"]
 Objective = Literal["cbow", "skipgram"]
 Architecture = Literal["cbow", "skipgram", "fasttext", "glove", "ppmi-svd"]
 ConcordanceOrder = Literal["corpus", "left", "match", "right"]
+Ray = bool | str
+"""True to start Ray on this machine, or the address of a cluster."""
 Settings = TypeVar("Settings", bound="DataclassInstance")
 MAX_DIMENSION = 10_000
+DEFAULT_MEMORY = 2.0
+"""Gigabytes for counts."""
 _TOKENS_PER_JOINED_USE = 4_000_000
 _TOKENS_PER_CONTEXT_USE = 1_000_000
 _KINDS_OF_OPTION = {
-    **dict.fromkeys(["window", "min_count", "sample", "pretokenized"], get_args(Architecture)),
+    **dict.fromkeys(["window", "min_count", "sample"], get_args(Architecture)),
+    **dict.fromkeys(["pretokenized", "ray"], get_args(Architecture)),
     **dict.fromkeys(["burn_in", "l2"], ("poincare",)),
     **dict.fromkeys(["epochs", "rate"], ("cbow", "skipgram", "fasttext", "glove", "poincare")),
     "negative": ("cbow", "skipgram", "fasttext", "poincare"),
@@ -171,6 +176,8 @@ class BuildSettings:
     preset: Preset = "default"
     """"paper" also selects the literal readings of phrase joining, Eq. 6 and the fallback."""
     min_phrase_count: int = 3
+    max_phrases: int = 1_000_000
+    """The most phrases to mine, the commonest first. Each takes about 2 KB while it is built."""
     min_join_count: int | None = None
     """The fewest uses for which a mined phrase gets a vector; see `join_count`."""
     alpha: float = 0.4
@@ -187,7 +194,12 @@ class BuildSettings:
     def __post_init__(self) -> None:
         check_range("min-phrase-count", self.min_phrase_count, 1)
         check_range("min-join-count", 1 if self.min_join_count is None else self.min_join_count, 1)
+        check_range("max-phrases", self.max_phrases, 1, 1e9)
         check_range("alpha", self.alpha, 0, 1)
+
+    @property
+    def literal(self) -> bool:
+        return self.preset == "paper"
 
     def join_count(self, tokens: int) -> int:
         """Joining a phrase takes contexts from its words, and a rare phrase's vector is mostly

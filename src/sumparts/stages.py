@@ -1,28 +1,34 @@
 """Single stages of the pipeline, from files to a table or to vectors."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypedDict, Unpack
 
 import polars as pl
 
 from sumparts.annotation.mined import MinedSet
+from sumparts.arguments import one_or_many
 from sumparts.config import (
+    DEFAULT_MEMORY,
     ConcordanceOrder,
     ConcordanceSettings,
     PairSettings,
     PoincareSettings,
+    Ray,
     VectorSettings,
     check_range,
 )
-from sumparts.corpus.shards import temporary_corpus
+from sumparts.corpus.intake import Intake, temporary_corpus
+from sumparts.corpus.shards import Corpus
 from sumparts.embeddings.poincare import train_poincare
 from sumparts.embeddings.training import corpus_trainer
 from sumparts.execution import thread_count
+from sumparts.execution.starting import start_workers
 from sumparts.formats.pairs import read_pairs
 from sumparts.formats.streams import Sources, source_list
 from sumparts.hypernyms.hearst import count_pairs
-from sumparts.hypernyms.selection import rank_pairs
-from sumparts.languages import get_language
-from sumparts.model.scoring import one_or_many
+from sumparts.hypernyms.ranking import TERMS, rank_pairs
+from sumparts.languages import Language, get_language
 from sumparts.phrases import concordance as keyword_in_context
 from sumparts.phrases.candidates import draw, mine_candidates
 from sumparts.phrases.inventory import make_inventory
@@ -31,40 +37,60 @@ from sumparts.vectors import Vectors
 _WHOLE_SENTENCES = ConcordanceSettings(width=200)
 
 
-def candidates(
+class CorpusOptions(TypedDict, total=False):
+    """How a stage reads its corpus. Each means what it does in `sumparts.build`."""
+
+    spacy: str | None
+    encoding: str | None
+    text_field: str
+    threads: int | None
+    ray: Ray
+    memory: float
+
+
+@contextmanager
+def _shards(
     corpus: Sources,
+    language: Language | None,
     *,
-    lang: str = "en",
     spacy: str | None = None,
-    min_count: int = 5,
-    threads: int | None = None,
     encoding: str | None = None,
+    text_field: str = "text",
+    threads: int | None = None,
+    ray: Ray = False,
+    memory: float = DEFAULT_MEMORY,
+) -> Iterator[Corpus]:
+    intake = Intake(language, encoding, spacy, text_field)
+    with (
+        start_workers(threads, ray, memory) as workers,
+        temporary_corpus(corpus, intake, workers) as shards,
+    ):
+        yield shards
+
+
+def candidates(
+    corpus: Sources, *, lang: str = "en", min_count: int = 5, **options: Unpack[CorpusOptions]
 ) -> pl.DataFrame:
     """Noun phrases with their counts and association measures."""
-    return mined_set(
-        corpus, lang=lang, spacy=spacy, min_count=min_count, contexts=False, threads=threads,
-        encoding=encoding,
-    ).phrases  # fmt: skip
+    return mined_set(corpus, lang=lang, min_count=min_count, contexts=False, **options).phrases
 
 
 def mined_set(
     corpus: Sources,
     *,
     lang: str = "en",
-    spacy: str | None = None,
     min_count: int = 5,
     sample: int | None = None,
     seed: int = 0,
     contexts: bool = True,
-    threads: int | None = None,
-    encoding: str | None = None,
+    **options: Unpack[CorpusOptions],
 ) -> MinedSet:
     """The `candidates`, or a random `sample` of so many, with every use that the corpus has."""
     check_range("min-count", min_count, 1)
     check_range("sample", 1 if sample is None else sample, 1, 1e12)
     check_range("seed", seed, 0)
     language, uses = get_language(lang), None
-    with temporary_corpus(corpus, language, thread_count(threads), encoding, spacy) as shards:
+    with _shards(corpus, language, **options) as shards:
         found = mine_candidates(shards, language, shards.word_counts(), min_count)
         found = found if sample is None else draw(found, sample, seed)
         if contexts:
@@ -83,13 +109,12 @@ def concordance(
     limit: int | None = None,
     width: int = ConcordanceSettings.width,
     sort: ConcordanceOrder = "corpus",
-    threads: int | None = None,
-    encoding: str | None = None,
+    **options: Unpack[CorpusOptions],
 ) -> pl.DataFrame:
     """The rows of `Model.concordance`, from text that has no model."""
     settings, language = ConcordanceSettings(limit, width, sort), get_language(lang)
     typed = one_or_many(phrases)
-    with temporary_corpus(corpus, language, thread_count(threads), encoding) as shards:
+    with _shards(corpus, language, **options) as shards:
         return keyword_in_context.concordance(shards, language, typed, settings)
 
 
@@ -97,22 +122,18 @@ def hearst_pairs(
     corpus: Sources,
     *,
     lang: str = "en",
-    spacy: str | None = None,
     min_count: int = PairSettings.min_count,
-    threads: int | None = None,
-    encoding: str | None = None,
+    **options: Unpack[CorpusOptions],
 ) -> pl.DataFrame:
     """`hyponym`, `hypernym`, `count` and `weight` from Hearst patterns, the best first."""
     check_range("min-count", min_count, 1)
     language = get_language(lang)
-    with temporary_corpus(corpus, language, thread_count(threads), encoding, spacy) as shards:
-        ranked = rank_pairs(count_pairs(shards, language), language)
-    return ranked.filter(pl.col("count") >= min_count).select(
-        pl.col("hyponym_text").alias("hyponym"),
-        pl.col("hypernym_text").alias("hypernym"),
-        "count",
-        "weight",
-    )
+    with _shards(corpus, language, **options) as shards:
+        file = shards.folder / "pairs.parquet"
+        ranked = rank_pairs(count_pairs(shards, language), language, shards.workers, file)
+        repeated = ranked.filter(pl.col("count") >= min_count).collect()
+    spelled = [pl.col(f"{term}_text").alias(term) for term in TERMS]
+    return repeated.select(*spelled, "count", "weight")
 
 
 def embed_pairs(
@@ -135,16 +156,14 @@ def embed_corpus(
     settings: VectorSettings,
     *,
     lang: str = "en",
-    spacy: str | None = None,
     pretokenized: bool = False,
-    threads: int | None = None,
     seed: int = 0,
-    encoding: str | None = None,
+    **options: Unpack[CorpusOptions],
 ) -> Vectors:
     """Vectors of words, by key, and of mined phrases; or of the tokens of `pretokenized` text."""
     check_range("seed", seed, 0)
-    language, threads = None if pretokenized else get_language(lang), thread_count(threads)
-    with temporary_corpus(corpus, language, threads, encoding, spacy) as shards:
+    language = None if pretokenized else get_language(lang)
+    with _shards(corpus, language, **options) as shards:
         words = shards.word_counts()
         phrases = pl.DataFrame(schema={"key": pl.String, "phrase": pl.String})
         if language:

@@ -13,16 +13,18 @@ from sumparts.embeddings.kernels.sampling import random_state
 from sumparts.embeddings.kernels.simd import random_rows
 from sumparts.embeddings.ppmi import ppmi_matrix
 from sumparts.embeddings.vocabulary import Vocabulary
+from sumparts.execution.workers import Workers
 from sumparts.phrases.joining import Stream
 
 SIZE, WINDOW = 30, 3
 SETTINGS = VectorSettings("ppmi-svd", dim=4, window=WINDOW, min_count=1, sample=0)
 
 
-def make_stream(seed):
+def make_stream(folder, seed=0):
     ids = np.minimum(np.random.default_rng(seed).geometric(0.1, 2000) - 2, SIZE - 1)
     keys = pl.Series([f"w{n}" for n in range(SIZE)])
-    return Stream(keys, np.bincount(ids[ids >= 0], minlength=SIZE), ids.astype(np.int32))
+    ids.astype(np.int32).tofile(folder / "stream")
+    return Stream(keys, np.bincount(ids[ids >= 0], minlength=SIZE), folder / "stream")
 
 
 def plain_counts(stream, vocabulary):
@@ -37,13 +39,13 @@ def plain_counts(stream, vocabulary):
 
 def make_trainer(stream, folder, nouns):
     words = pl.DataFrame({"key": stream.keys, "count": 1, "noun": nouns, "verb": 0})
-    return training.Trainer(stream, words, folder, 1, 0)
+    return training.Trainer(stream, words, folder, Workers(), 0)
 
 
 @pytest.mark.parametrize(("seed", "band_cells"), [(0, 100), (1, 250), (2, 10_000)])
 def test_counts_match_a_plain_loop_within_the_bound(tmp_path, monkeypatch, seed, band_cells):
     monkeypatch.setattr(cooccurrence, "_BAND_CELLS", band_cells)
-    stream = make_stream(seed)
+    stream = make_stream(tmp_path, seed)
     vocabulary = Vocabulary.of(stream, 1, None)
     counts = cooccurrence.count_cooccurrences(stream.ids, vocabulary, SETTINGS, tmp_path, 2, 0)
     found = np.zeros((2, SIZE, SIZE))
@@ -53,15 +55,19 @@ def test_counts_match_a_plain_loop_within_the_bound(tmp_path, monkeypatch, seed,
     np.testing.assert_allclose(found, plain_counts(stream, vocabulary), rtol=1e-6)
 
 
-def test_ppmi_svd_matches_numpy_on_noun_contexts(tmp_path):
-    stream = make_stream(0)
+def test_ppmi_svd_matches_numpy_on_noun_contexts(tmp_path, monkeypatch):
+    monkeypatch.setattr(cooccurrence, "_BAND_CELLS", 250)
+    stream = make_stream(tmp_path)
     vocabulary, nouns = Vocabulary.of(stream, 1, None), np.arange(SIZE) % 3 == 0
     is_context = np.isin(np.arange(SIZE), vocabulary.rows[nouns])
     linear = plain_counts(stream, vocabulary)[1][:, is_context]
     smoothed = linear.sum(axis=0) ** 0.75
     expected = np.log(np.maximum(linear / np.outer(linear.sum(1), smoothed / smoothed.sum()), 1))
     counts = cooccurrence.count_cooccurrences(stream.ids, vocabulary, SETTINGS, tmp_path, 1, 0)
-    np.testing.assert_allclose(ppmi_matrix(counts, is_context).toarray(), expected, atol=1e-5)
+    assert len(counts.files) > 1
+    found = ppmi_matrix(counts, is_context, tmp_path)
+    assert not found.data.flags.writeable  # Still the mapped file, and no copy of it.
+    np.testing.assert_allclose(found.toarray(), expected[counts.row_order(SIZE)], atol=1e-5)
 
     left, singular, _ = np.linalg.svd(expected)
     vectors = make_trainer(stream, tmp_path, nouns.astype(int)).train(SETTINGS).matrix
@@ -70,16 +76,16 @@ def test_ppmi_svd_matches_numpy_on_noun_contexts(tmp_path):
 
 
 def test_both_models_share_one_count(tmp_path):
-    trainer = make_trainer(make_stream(0), tmp_path, 1)
+    trainer = make_trainer(make_stream(tmp_path), tmp_path, 1)
     trainer.train(SETTINGS)
     trainer.train(VectorSettings("glove", dim=4, window=WINDOW, min_count=1, sample=0))
-    assert len(list(tmp_path.iterdir())) == 1
+    assert len(list(tmp_path.glob("*/"))) == 1
 
 
 def test_a_floor_above_every_word_names_the_option(tmp_path):
     settings = VectorSettings("ppmi-svd", min_context_count=10**6)
     with pytest.raises(DataError, match="--min-context-count"):
-        make_trainer(make_stream(0), tmp_path, 1).train(settings)
+        make_trainer(make_stream(tmp_path), tmp_path, 1).train(settings)
 
 
 def test_a_glove_step_follows_the_gradient_of_its_loss():

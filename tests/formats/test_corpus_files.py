@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from sumparts import DataError, UsageError
-from sumparts.corpus.shards import write_corpus
+from sumparts.corpus.intake import Intake, write_corpus
 from sumparts.formats import corpus as corpus_format
 
 BASE_LINES = ["red tape slows work", "night owl hunts mice"]
@@ -15,7 +15,7 @@ BASE_SENTENCES = [["night", "owl", "work"], ["cash", "cow", "pay"]]
 @pytest.fixture
 def read(tmp_path, english):
     def shards(*sources, **options):
-        corpus = write_corpus(sources, tmp_path / "shards", english, **options)
+        corpus = write_corpus(sources, tmp_path / "shards", Intake(english, **options))
         return [corpus.shard(number) for number in range(len(corpus.index))]
 
     return shards

@@ -1,14 +1,8 @@
-import math
-
-import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sumparts.config import PairSettings
-from sumparts.formats.pairs import read_pairs
 from sumparts.hypernyms.hearst import extract_pairs
-from sumparts.hypernyms.selection import rank_pairs, select_edges
 
 
 @pytest.fixture(scope="module")
@@ -77,36 +71,3 @@ pieces = [
 def test_any_jumble_of_cues_gives_whole_terms(pairs, words):
     for pair in pairs(" ".join(words)):
         assert all(term and "\n" not in term for term in pair.split(">"))
-
-
-def test_weights(english, inputs):
-    ranked = rank_pairs(read_pairs(inputs / "pairs/count-one.tsv"), english)
-    assert ranked["weight"][0] == pytest.approx(5 / math.log(21))
-    assert ranked.row(-1)[:4] == ("swan song", "farewell", 1, pytest.approx(1 / math.log(2)))
-
-
-def test_spellings_merge_and_self_pairs_go(english):
-    rows = [("hot-dog", "snack", 1), ("hot dog", "snack", 3), ("snacks", "snack", 9)]
-    ranked = rank_pairs(
-        pl.DataFrame(rows, schema=["hyponym", "hypernym", "count"], orient="row"), english
-    )
-    assert ranked.select("hyponym_text", "count").rows() == [("hot dog", 4)]
-
-
-def test_selection_drops_the_top_but_never_a_target():
-    ranked = pl.DataFrame(
-        {
-            "hyponym": [f"x{n}" for n in range(200)],
-            "hypernym": ["top" if n >= 100 else f"h{n}" for n in range(200)],
-            "count": 2,
-        }
-    )
-
-    def chosen(targets, **settings):
-        edges = select_edges(ranked, pl.Series(targets, dtype=pl.String), PairSettings(**settings))
-        return [int(name[1:]) for name in edges["hyponym"]]
-
-    assert chosen([]) == list(range(2, 20))
-    assert chosen([], drop_percent=0, top_pairs=3) == [0, 1, 2]
-    assert chosen(["x0", "top"], top_percent=0, top_k=3) == [0, 100, 101, 102]
-    assert chosen(["x0"], min_count=3) == []

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import sumparts
 from sumparts import stages
-from sumparts.corpus.shards import write_corpus
+from sumparts.corpus.intake import Intake, write_corpus
 from sumparts.languages import get_language
 
 
@@ -42,7 +42,7 @@ def mined(path, lang):
 
 def learned(path, lang):
     language = get_language(lang)
-    write_corpus(path, path.with_name("shards"), language)
+    write_corpus(path, path.with_name("shards"), Intake(language))
     return language
 
 

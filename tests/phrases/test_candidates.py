@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
 
 from sumparts import stages
-from sumparts.corpus.shards import write_corpus
+from sumparts.corpus.intake import Intake, write_corpus
 from sumparts.corpus.words import Words
 from sumparts.phrases.joining import join_phrases
 from sumparts.phrases.matching import PhraseMatcher
@@ -78,7 +78,7 @@ def test_the_matcher_agrees_with_a_plain_search(english, lines, phrases):
 )
 def test_joining(tmp_path, english, leftmost, first):
     (tmp_path / "a.txt").write_text("Old couch potatoes!\nCouch-potato rare\ncouch, potato")
-    corpus = write_corpus(tmp_path / "a.txt", tmp_path / "shards", english)
+    corpus = write_corpus(tmp_path / "a.txt", tmp_path / "shards", Intake(english))
     words, phrases = pl.Series(["old", "couch", "potato"]), pl.Series(["couch potato", "old couch"])
     stream = join_phrases(corpus, words, phrases, tmp_path / "stream", leftmost=leftmost)
     tokens = [stream.keys[int(row)] if row >= 0 else "|" for row in stream.ids]

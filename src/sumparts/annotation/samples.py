@@ -8,7 +8,7 @@ import polars as pl
 
 from sumparts.annotation.projects import MOST_ITEMS
 from sumparts.api.model import Model
-from sumparts.corpus.shards import temporary_corpus
+from sumparts.corpus.intake import Intake, temporary_corpus
 from sumparts.discovery.profiles import example_sentences, profile_phrases
 from sumparts.errors import DataError
 from sumparts.formats.tables import Table
@@ -133,6 +133,6 @@ def _patterns(model: Model, items: pl.DataFrame) -> pl.Series:
     with tempfile.TemporaryDirectory(prefix="sumparts-") as folder:
         path = Path(folder, "sample.txt")
         path.write_text("\n\n".join(texts), encoding="utf-8")
-        with temporary_corpus(path, language, 1, None) as corpus:
+        with temporary_corpus(path, Intake(language)) as corpus:
             mined = mine_candidates(corpus, language, corpus.word_counts(), 1)
     return mined["pattern"].gather(nullable(find_keys(items["key"], mined["key"])))

@@ -2,7 +2,7 @@
 
 import logging
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -12,9 +12,11 @@ from sumparts.api.model import Model, load
 from sumparts.config import VectorSettings, check_range
 from sumparts.errors import DataError, UsageError
 from sumparts.execution import thread_count
+from sumparts.execution.workers import Workers
 from sumparts.formats.phrases import Direction, as_ratings
 from sumparts.formats.streams import Source, source_name
-from sumparts.model.folder import Folder, new_model
+from sumparts.model.drafts import Draft, new_model
+from sumparts.model.folder import CACHE
 from sumparts.model.learner import EXAMPLE_FEATURES, EXAMPLES, UNJOINED, Recipe, StoredLearner
 from sumparts.model.paper import Targets
 from sumparts.model.queries import all_signals, look_up
@@ -65,12 +67,13 @@ def fit(
     ratings = as_ratings(ratings, column, higher_is, encoding, data)
     if learner and learner != "signals":
         store.vectors(f"--learner {learner}")
-    with new_model(Path(target)) as folder:
+    with new_model(Path(target)) as draft:
+        folder = draft.folder
         signals, table = training_data(store, ratings, quiet=learner is not None)
         if (count := table["key"].n_unique()) < FEWEST_RATINGS:
             raise DataError(f"{name}: {count} phrases can be scored; give {FEWEST_RATINGS} or more")
         for entry in store.manifest["contents"]:
-            if entry.startswith("learner-"):
+            if entry == CACHE or entry.startswith("learner-"):
                 continue
             source = store.folder.path / entry
             copy = shutil.copytree if source.is_dir() else shutil.copyfile
@@ -82,7 +85,7 @@ def fit(
             recipe = Recipe(learner, alpha, seed, list(FEATURES), _lasting_name(encoder))
             if learner in CLASSIFIERS:
                 _require_both_classes(ratings, name)
-                _train_unjoined(store, folder, thread_count(threads))
+                _train_unjoined(store, draft, thread_count(threads))
             _write_examples(StoredLearner(Store(folder.path), recipe), ratings)
             fields = {"learner": asdict(recipe)}
         folder.write_manifest({**store.manifest, **fields})
@@ -102,20 +105,21 @@ def _require_both_classes(ratings: pl.DataFrame, name: str) -> None:
         )
 
 
-def _train_unjoined(store: Store, folder: Folder, threads: int) -> None:
+def _train_unjoined(store: Store, draft: Draft, threads: int) -> None:
     """Puzyrev et al.'s second model: the same training, with no phrase joined."""
     from sumparts.embeddings.training import corpus_trainer
 
     if f"{UNJOINED}.npy" in store.manifest["contents"]:
         return
     assert store.corpus
-    built, corpus = store.manifest["settings"], store.corpus.on_threads(threads)
+    built = store.manifest["settings"]
+    corpus = replace(store.corpus, workers=Workers(threads, scratch=draft.scratch))
     settings = VectorSettings(**built["vectors"])
     with corpus_trainer(
         corpus, corpus.word_counts(), pl.Series(dtype=pl.String), min_count=settings.min_count,
-        seed=built["seed"], beside=folder.path,
+        seed=built["seed"],
     ) as trainer:  # fmt: skip
-        folder.write_vectors(UNJOINED, trainer.train(settings))
+        draft.folder.write_vectors(UNJOINED, trainer.train(settings))
 
 
 def _write_examples(learned: StoredLearner, ratings: pl.DataFrame) -> None:

@@ -21,6 +21,7 @@ from sumparts.cli import (
     scanning,
     scoring,
 )
+from sumparts.cli.ray_option import CommandWithRay
 from sumparts.errors import SumpartsError, UsageError
 
 log = logging.getLogger("sumparts")
@@ -43,7 +44,7 @@ for command in (
     annotating.agreement,
     annotating.serve,
 ):
-    app.command()(command)
+    app.command(cls=CommandWithRay)(command)
 
 
 def _print_version(wanted: bool) -> None:

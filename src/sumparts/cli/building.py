@@ -47,6 +47,9 @@ def build(
     min_phrase_count: Annotated[
         int | None, Option(help="The fewest uses of a mined phrase.")
     ] = None,
+    max_phrases: Annotated[
+        int | None, Option(help="The most phrases to mine; default: the commonest million.")
+    ] = None,
     min_join_count: Annotated[
         int | None, Option(help="The fewest uses for which a mined phrase gets a vector.")
     ] = None,
@@ -57,8 +60,11 @@ def build(
     drop_percent: Annotated[float | None, Option(help="The very best pairs to leave out.")] = None,
     alpha: Annotated[float | None, Option(help="The weight of hypernymy in Eq. 6.")] = None,
     threads: options.Threads = None,
+    ray: options.RayOption = None,
+    memory: options.Memory = config.DEFAULT_MEMORY,
     seed: options.Seed = 0,
     encoding: options.Encoding = None,
+    text_field: options.TextField = "text",
 ) -> None:
     """Build a model from your own text.
 
@@ -75,6 +81,7 @@ def build(
         chosen,
         standalone=standalone,
         min_phrase_count=min_phrase_count,
+        max_phrases=max_phrases,
         min_join_count=min_join_count,
         alpha=alpha,
         vectors=config.override(chosen.vectors, **training),
@@ -87,7 +94,7 @@ def build(
         corpus, output, lang=options.language_of(lang, corpus, encoding), phrases=phrases,
         pairs=pairs, vectors=vectors,
         dictionaries=dictionary, idioms=idioms, settings=settings, threads=threads, seed=seed,
-        encoding=encoding, spacy=spacy,
+        encoding=encoding, spacy=spacy, text_field=text_field, ray=ray or False, memory=memory,
     )  # fmt: skip
 
 
@@ -104,10 +111,13 @@ def candidates(
     lang: options.Lang = None,
     spacy: options.Spacy = None,
     threads: options.Threads = None,
+    ray: options.RayOption = None,
+    memory: options.Memory = config.DEFAULT_MEMORY,
     seed: Annotated[int, Option(help="The same seed gives the same sample.")] = 0,
     form: options.FormatOption = None,
     output: options.Output = None,
     encoding: options.Encoding = None,
+    text_field: options.TextField = "text",
 ) -> None:
     """List the noun phrases of a corpus: a noun with an adjective or another noun.
 
@@ -127,6 +137,7 @@ def candidates(
     mined = stages.mined_set(
         corpus, lang=options.language_of(lang, corpus, encoding), spacy=spacy, min_count=min_count,
         sample=sample, seed=seed, contexts=bool(contexts), threads=threads, encoding=encoding,
+        text_field=text_field, ray=ray or False, memory=memory,
     )  # fmt: skip
     if given is not None:
         mined = mined.with_classes(given)
@@ -145,9 +156,12 @@ def hypernyms(
     lang: options.Lang = None,
     spacy: options.Spacy = None,
     threads: options.Threads = None,
+    ray: options.RayOption = None,
+    memory: options.Memory = config.DEFAULT_MEMORY,
     form: options.FormatOption = None,
     output: options.Output = None,
     encoding: options.Encoding = None,
+    text_field: options.TextField = "text",
 ) -> None:
     """List the hyponym-hypernym pairs that Hearst patterns find in a corpus.
 
@@ -160,6 +174,7 @@ def hypernyms(
     form = choose_format(form, output)
     lang = options.language_of(lang, corpus, encoding)
     pairs = stages.hearst_pairs(
-        corpus, lang=lang, spacy=spacy, min_count=min_count, threads=threads, encoding=encoding
-    )
+        corpus, lang=lang, spacy=spacy, min_count=min_count, threads=threads, encoding=encoding,
+        text_field=text_field, ray=ray or False, memory=memory,
+    )  # fmt: skip
     write_records(pairs, form, output)

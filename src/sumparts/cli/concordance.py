@@ -38,6 +38,7 @@ def concordance(
     form: options.FormatOption = None,
     output: options.Output = None,
     encoding: options.Encoding = None,
+    text_field: options.TextField = "text",
 ) -> None:
     """Show every use of a phrase, in any of its forms, with the words around it.
 
@@ -62,7 +63,7 @@ def concordance(
 
         lines = stages.concordance(
             corpus or [], wanted, lang=options.language_of(lang, corpus, encoding), limit=limit,
-            width=width, sort=sort, threads=threads, encoding=encoding,
+            width=width, sort=sort, threads=threads, encoding=encoding, text_field=text_field,
         )  # fmt: skip
     write_records(_centred(lines) if form == "table" else lines, form, output)
 

@@ -40,6 +40,7 @@ def discover(
     form: options.FormatOption = None,
     output: options.Output = None,
     encoding: options.Encoding = None,
+    text_field: options.TextField = "text",
 ) -> None:
     """List the least literal phrases of a corpus, without its names and fragments.
 
@@ -55,7 +56,9 @@ def discover(
     form = choose_format(form, output)
     check_selection(top, kind, min_count, examples)
     base = model or options.language_of(lang, corpus, encoding)
-    with reading(corpus or [], model=base, threads=threads, encoding=encoding) as read:
+    with reading(
+        corpus or [], model=base, threads=threads, encoding=encoding, text_field=text_field
+    ) as read:
         found = read.discover(
             top, kind=kind, unlisted=unlisted, min_count=min_count, examples=examples,
             threads=threads,
@@ -104,6 +107,7 @@ def export(
     threads: options.Threads = None,
     output: options.Output = None,
     encoding: options.Encoding = None,
+    text_field: options.TextField = "text",
 ) -> None:
     """Write phrases as a glossary, as synonym rules or patterns, or joined in their corpus.
 
@@ -119,7 +123,9 @@ def export(
     base = sumparts.load(model or options.language_of(lang, corpus, encoding))
     decided = read_decisions(decisions, base.store.language, encoding) if decisions else None
     Selection(threshold, top, decided)  # Refuses a wrong value before the corpus is read.
-    with reading(corpus or [], model=base, threads=threads, encoding=encoding) as read:
+    with reading(
+        corpus or [], model=base, threads=threads, encoding=encoding, text_field=text_field
+    ) as read:
         entries = read.export(
             to, output, threshold=threshold, top=top, decisions=decided, threads=threads
         )

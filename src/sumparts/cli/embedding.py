@@ -42,8 +42,11 @@ def embed(
     lang: options.Lang = None,
     spacy: options.Spacy = None,
     threads: options.Threads = None,
+    ray: options.RayOption = None,
+    memory: options.Memory = config.DEFAULT_MEMORY,
     seed: options.Seed = 0,
     encoding: options.Encoding = None,
+    text_field: options.TextField = "text",
 ) -> None:
     """Train vectors, and write them in word2vec's format.
 
@@ -58,9 +61,9 @@ def embed(
         kind, dim=dim, epochs=epochs, negative=negative, rate=rate, window=window,
         min_count=min_count, sample=sample, objective=objective, x_max=x_max,
         min_context_count=min_context_count, burn_in=burn_in, l2=l2,
-        pretokenized=pretokenized or None,
+        pretokenized=pretokenized or None, ray=ray,
     )  # fmt: skip
-    given.pop("pretokenized", None)
+    given = {name: value for name, value in given.items() if name not in ("pretokenized", "ray")}
     if kind == "poincare":
         ball = config.PoincareSettings() if preset == "paper" else config.TAXONOMY
         vectors = stages.embed_pairs(
@@ -72,6 +75,7 @@ def embed(
         lang = "en" if pretokenized else options.language_of(lang, inputs, encoding)
         vectors = stages.embed_corpus(
             inputs, config.override(chosen, **given), lang=lang, pretokenized=pretokenized,
-            spacy=spacy, threads=threads, seed=seed, encoding=encoding,
+            spacy=spacy, threads=threads, seed=seed, encoding=encoding, text_field=text_field,
+            ray=ray or False, memory=memory,
         )  # fmt: skip
     write_vectors(vectors, output)

@@ -18,7 +18,7 @@ CorpusArgument = Annotated[
     list[str],
     Argument(
         metavar="CORPUS...",
-        help="Files or folders of text, JSONL or CoNLL-U, maybe compressed; - is standard input.",
+        help="Files or folders of text, JSONL, Parquet, CoNLL-U or MediaWiki XML; - is stdin.",
     ),
 ]
 RatingsArgument = Annotated[
@@ -63,6 +63,14 @@ Encoder = Annotated[
     Option(metavar="NAME", help="A Hugging Face encoder or its folder; default is multilingual."),
 ]
 Threads = Annotated[int | None, Option(help="Default: every core.")]
+RayOption = Annotated[
+    str | None,
+    Option(
+        "--ray", metavar="[ADDRESS]", help="Run on the Ray cluster at HOST:PORT, or start one here."
+    ),
+]
+Memory = Annotated[float, Option(help="Gigabytes for counts, past which they spill to disk.")]
+TextField = Annotated[str, Option(help="The field of JSONL or Parquet that holds the text.")]
 Seed = Annotated[int, Option(help="The same seed on one thread gives the same result.")]
 Encoding = Annotated[
     str | None, Option(help="Of the input files; default: UTF-8, or by their BOM.")

@@ -42,6 +42,7 @@ def evaluate(
     higher_is: options.HigherIs = None,
     data: Data = None,
     threads: options.Threads = None,
+    ray: options.RayOption = None,
     seed: options.Seed = 0,
     form: options.FormatOption = None,
     output: options.Output = None,
@@ -54,6 +55,8 @@ def evaluate(
     from sumparts.formats.records import choose_format, write_records, write_text
 
     options.protect_inputs(output, [ratings, model, vectors, encoder, sentences])
+    if ray and not grid:
+        raise UsageError("--ray goes with --grid; add that, or leave it out")
     if grid and not model:
         raise UsageError("--grid needs --model, with a model that you built")
     if grid and (vectors or encoder or sentences or against or head_weight is not None):
@@ -66,7 +69,9 @@ def evaluate(
     if grid and model:
         from sumparts.evaluation.experiments import search_grid
 
-        cells = search_grid(table, sumparts.load(model), threads=threads, seed=seed)
+        cells = search_grid(
+            table, sumparts.load(model), threads=threads, ray=ray or False, seed=seed
+        )
         return write_records(cells, form, output, decimals=3)
     scorer = options.vector_scorer(
         model, vectors, head_weight, lang or text_lang, encoding, encoder

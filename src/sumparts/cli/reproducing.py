@@ -35,10 +35,13 @@ def reproduce(
     ] = None,
     html: Annotated[Path | None, Option(help="The report; default: PAPER.html.")] = None,
     threads: options.Threads = None,
+    ray: options.RayOption = None,
+    memory: options.Memory = config.DEFAULT_MEMORY,
     seed: options.Seed = 0,
     form: options.FormatOption = None,
     output: options.Output = None,
     encoding: options.Encoding = None,
+    text_field: options.TextField = "text",
 ) -> None:
     """Rerun a paper, and print our figures beside its own. A stopped run resumes.
 
@@ -57,7 +60,7 @@ def reproduce(
     report = sumparts.reproduce(
         paper, data, corpus=corpus, ratings=ratings, vectors=vectors, pairs=pairs,
         lexicons=lexicon, preset=preset, dim=dim, epochs=epochs, work=work, threads=threads,
-        seed=seed, encoding=encoding,
+        seed=seed, encoding=encoding, text_field=text_field, ray=ray or False, memory=memory,
     )  # fmt: skip
     write_text(report.html(), html)
     logging.getLogger(__name__).info(f"wrote {html}")

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import polars as pl
 
 from sumparts.errors import UsageError, import_extra
+from sumparts.execution.fingerprints import files_fingerprint, fingerprint
 from sumparts.formats.conllu import WORD_SCHEMA
 
 if TYPE_CHECKING:
@@ -42,6 +44,10 @@ class Parser:
         if not {"parser", "senter", "sentencizer"} & set(pipeline.pipe_names):
             pipeline.add_pipe("sentencizer")
 
+    def fingerprint(self) -> str:
+        path = self._pipeline.path
+        return fingerprint(self._pipeline.meta, files_fingerprint([path] if path else []))
+
     def parse(self, text: str) -> pl.DataFrame:
         """Rows as `read_conllu` gives them. A line break ends a sentence."""
         parsed = self._pipeline.pipe(_pieces(text), as_tuples=True, batch_size=_BATCH)
@@ -65,6 +71,12 @@ class Parser:
                 token.head.i - token.i if relation else None,
             )
             space = token.whitespace_
+
+
+@lru_cache(maxsize=1)
+def load_parser(name: str, code: str) -> Parser:
+    """Once in each process."""
+    return Parser(name, code)
 
 
 def _pieces(text: str) -> Iterator[tuple[str, str]]:

@@ -19,6 +19,7 @@ from sumparts.embeddings.kernels.word2vec import subsample
 from sumparts.embeddings.vocabulary import Vocabulary
 from sumparts.errors import DataError
 from sumparts.execution import ordered_map
+from sumparts.execution.mapping import passing_through
 from sumparts.progress import progress_bar
 
 Cells = NDArray[np.void]
@@ -32,6 +33,10 @@ class Cooccurrences:
 
     def bands(self) -> Iterator[Cells]:
         return map(np.load, self.files)
+
+    def row_order(self, size: int) -> Integers:
+        """The rows as the bands hold them, one band after another."""
+        return np.argsort(np.arange(size) % len(self.files), kind="stable")
 
 
 def count_cooccurrences(
@@ -51,9 +56,11 @@ def count_cooccurrences(
 
     size, keep = len(vocabulary.keys), vocabulary.keep_thresholds(settings.sample)
     words = on_disk("words", len(ids), np.int32)
-    words = words[: subsample(ids, vocabulary.rows, keep, random_state(seed), words)]
+    with passing_through(ids, words):
+        words = words[: subsample(ids, vocabulary.rows, keep, random_state(seed), words)]
     first, positions = np.zeros(size + 2, np.int64), on_disk("positions", len(words), np.int64)
-    kernels.index_words(words, first, positions)
+    with passing_through(words, positions):
+        kernels.index_words(words, first, positions)
     uses = np.diff(first[:-1])
     most_cells = np.minimum(2 * settings.window * uses, size)
     # Rows fall in frequency, so every n-th of them makes bands of nearly one size, and each
@@ -71,7 +78,10 @@ def count_cooccurrences(
         advance(int(uses[rows].sum()))
         return found
 
-    with progress_bar("Counting co-occurrences", int(uses.sum()), "words") as advance:
+    with (
+        passing_through(words, positions),
+        progress_bar("Counting co-occurrences", int(uses.sum()), "words") as advance,
+    ):
         if not sum(ordered_map(count_band, range(band_count), threads)):
             remedy = "give more text, or --sample 0" if settings.sample else "give more text"
             raise DataError(f"no two frequent words share a sentence; {remedy}")

@@ -1,9 +1,10 @@
 """One way in to every vector model."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +18,15 @@ from sumparts.embeddings.glove import train_glove
 from sumparts.embeddings.vocabulary import Vocabulary
 from sumparts.embeddings.word2vec import train_word2vec
 from sumparts.errors import UsageError
+from sumparts.execution.cache import Cache
+from sumparts.execution.mapping import passing_through
+from sumparts.execution.workers import Workers
 from sumparts.phrases.joining import Stream, join_phrases
 from sumparts.vectors import Vectors
+
+_RUN = "vectors.npy"
+Run = Callable[[VectorSettings, int, np.random.Generator], Floats]
+"""One training, given its settings and its threads. It may be sent to another machine."""
 
 
 @dataclass(frozen=True)
@@ -28,28 +36,44 @@ class Trainer:
     stream: Stream
     word_counts: pl.DataFrame
     scratch: Path
-    threads: int
+    workers: Workers
     seed: int
     _counted: dict[object, Cooccurrences] = field(default_factory=dict)
 
-    def train(self, settings: VectorSettings, min_phrase_count: int | None = None) -> Vectors:
+    def train(
+        self,
+        settings: VectorSettings,
+        min_phrase_count: int | None = None,
+        finished_runs: Cache | None = None,
+    ) -> Vectors:
         """Vectors for the keys frequent enough, the most frequent first."""
         vocabulary = Vocabulary.of(self.stream, settings.min_count, min_phrase_count)
-        random = np.random.default_rng(self.seed)
         matrix = np.empty((len(vocabulary.keys), settings.dim), np.float32)
-        for columns in np.array_split(matrix, min(settings.runs, settings.dim), axis=1):
-            own = replace(settings, dim=columns.shape[1])
-            columns[:] = self._train_once(vocabulary, own, random)
-        if not np.isfinite(matrix).all():
-            raise UsageError(f"training diverged at --rate {settings.rate}; give a lower one")
+        shares = np.array_split(matrix, min(settings.runs, settings.dim), axis=1)
+        dims, seed = [columns.shape[1] for columns in shares], self.seed
+        run = self._prepare(vocabulary, settings)
+
+        def train_share(number: int, threads: int) -> Floats:
+            own, random = replace(settings, dim=dims[number]), np.random.default_rng([seed, number])
+            if finished_runs is None or len(dims) == 1:
+                return run(own, threads, random)
+            entry = finished_runs.entry(
+                "run", number, lambda at: np.save(at / _RUN, run(own, threads, random))
+            )
+            vectors: Floats = np.load(entry / _RUN)
+            return vectors
+
+        trained = self.workers.map_trainings(train_share, range(len(shares)))
+        for columns in shares:
+            columns[:] = next(trained)
+            if not np.isfinite(columns).all():
+                raise UsageError(f"training diverged at --rate {settings.rate}; give a lower one")
         return Vectors(vocabulary.keys, matrix)
 
-    def _train_once(
-        self, vocabulary: Vocabulary, settings: VectorSettings, random: np.random.Generator
-    ) -> Floats:
+    def _prepare(self, vocabulary: Vocabulary, settings: VectorSettings) -> Run:
+        stream = self.stream
         if settings.architecture == "glove":
-            counts = self._count(vocabulary, settings)
-            return train_glove(counts, len(vocabulary.keys), settings, self.threads, random)
+            return partial(train_glove, self._count(vocabulary, settings), len(vocabulary.keys))
         if settings.architecture == "ppmi-svd":
             from sumparts.embeddings.ppmi import train_ppmi_svd
 
@@ -57,16 +81,22 @@ class Trainer:
             tagged = pl.col("noun") + pl.col("verb")
             others = self.word_counts.filter(2 * tagged <= pl.col("count"), tagged.sum() > 0)["key"]
             is_context = ~vocabulary.keys.is_in(others.implode()).to_numpy()
-            is_context &= vocabulary.counts >= settings.context_floor(len(self.stream.ids))
-            return train_ppmi_svd(self._count(vocabulary, settings), is_context, settings, random)
-        return train_word2vec(self.stream.ids, vocabulary, settings, self.threads, random)
+            is_context &= vocabulary.counts >= settings.context_floor(len(stream.ids))
+            counts = self._count(vocabulary, settings)
+            return lambda own, _, random: train_ppmi_svd(counts, is_context, own, random)
+
+        def word2vec(own: VectorSettings, threads: int, random: np.random.Generator) -> Floats:
+            with passing_through(ids := stream.ids):
+                return train_word2vec(ids, vocabulary, own, threads, random)
+
+        return word2vec
 
     def _count(self, vocabulary: Vocabulary, settings: VectorSettings) -> Cooccurrences:
         name = vocabulary.rows.tobytes(), settings.window, settings.sample
         if name not in self._counted:
             folder = Path(tempfile.mkdtemp(dir=self.scratch))
             self._counted[name] = count_cooccurrences(
-                self.stream.ids, vocabulary, settings, folder, self.threads, self.seed
+                self.stream.ids, vocabulary, settings, folder, self.workers.threads, self.seed
             )
         return self._counted[name]
 
@@ -80,10 +110,9 @@ def corpus_trainer(
     min_count: int,
     leftmost: bool = False,
     seed: int = 0,
-    beside: Path | None = None,
 ) -> Iterator[Trainer]:
-    """A trainer for the corpus with these phrases joined. Its working files go under `beside`."""
+    """A trainer for the corpus with these phrases joined."""
     words = word_counts.filter(pl.col("count") >= min_count)["key"]
-    with tempfile.TemporaryDirectory(prefix="sumparts-", dir=beside) as scratch:
-        stream = join_phrases(corpus, words, phrases, Path(scratch, "stream"), leftmost=leftmost)
-        yield Trainer(stream, word_counts, Path(scratch), corpus.threads, seed)
+    with corpus.workers.temporary_folder() as scratch:
+        stream = join_phrases(corpus, words, phrases, scratch / "stream", leftmost=leftmost)
+        yield Trainer(stream, word_counts, scratch, corpus.workers, seed)

@@ -4,15 +4,16 @@ import polars as pl
 
 from sumparts.api.model import Model
 from sumparts.arrays import Floats
-from sumparts.config import BuildSettings, PairSettings, PoincareSettings, check_range
+from sumparts.config import BuildSettings, PairSettings, PoincareSettings, Ray, check_range
 from sumparts.errors import DataError, UsageError
 from sumparts.evaluation import splits as protocol
 from sumparts.evaluation.grid import CELLS, Cell, Grid, train_cell
-from sumparts.execution import ordered_map, thread_count
+from sumparts.execution.starting import start_workers
 from sumparts.formats.phrases import as_ratings
 from sumparts.formats.streams import Source
+from sumparts.hypernyms.selection import Hierarchy
 from sumparts.model.learner import stored_learner
-from sumparts.model.paper import Hierarchy, Targets
+from sumparts.model.paper import Targets
 from sumparts.model.queries import look_up
 from sumparts.progress import progress_bar
 from sumparts.scoring.learners import CLASSIFIERS
@@ -47,7 +48,12 @@ def cross_validate(model: Model, splits: int = protocol.SPLITS, seed: int = 0) -
 
 
 def search_grid(
-    ratings: Source | pl.DataFrame, model: Model, *, threads: int | None = None, seed: int = 0
+    ratings: Source | pl.DataFrame,
+    model: Model,
+    *,
+    threads: int | None = None,
+    ray: Ray = False,
+    seed: int = 0,
 ) -> pl.DataFrame:
     """Eq. 6 for each k, m and alpha, with a ball trained around the rated phrases for each.
 
@@ -57,7 +63,7 @@ def search_grid(
     check_range("seed", seed, 0, 2**32 - 1)
     store, ratings = model.store, as_ratings(ratings, None, None, None)
     store.vectors("--grid")
-    built, pairs = store.manifest["settings"], store.folder.read_table("pairs")
+    built, pairs = store.manifest["settings"], store.folder.scan_table("pairs")
     settings = BuildSettings(
         pairs=PairSettings(**built["pairs"]), poincare=PoincareSettings(**built["poincare"])
     )
@@ -72,11 +78,16 @@ def search_grid(
     def hypernymy(cell: Cell) -> tuple[Cell, Floats]:
         hierarchy = Hierarchy.of(pairs, targets.terms, cell.apply(settings.pairs))
         sets = HypernymSets.of(hierarchy.top, train_cell(hierarchy, settings, seed))
-        advance(1)
         return cell, targets.hypernymy(sets, literal=literal)["poincare"].to_numpy()
 
-    with progress_bar("Training balls", len(CELLS), "balls") as advance:
-        cells = ordered_map(hypernymy, CELLS, thread_count(threads))
-        grid = Grid.of(query.stored["cosine"].to_numpy(), cells, literal=literal)
+    cells = []
+    with (
+        start_workers(threads, ray) as workers,
+        progress_bar("Training balls", len(CELLS), "balls") as advance,
+    ):
+        for cell in workers.map(hypernymy, CELLS):
+            cells.append(cell)
+            advance(1)
+    grid = Grid.of(query.stored["cosine"].to_numpy(), cells, literal=literal)
     report = grid.report(ratings["rating"].to_numpy(), seed)
     return report.with_columns(pl.selectors.float().fill_nan(None).round(4))

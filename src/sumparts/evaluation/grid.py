@@ -12,7 +12,7 @@ from sumparts.arrays import Floats
 from sumparts.config import BuildSettings, PairSettings
 from sumparts.embeddings.poincare import train_poincare
 from sumparts.evaluation.metrics import compare, fill_gaps, spearman
-from sumparts.model.paper import Hierarchy
+from sumparts.hypernyms.selection import Hierarchy
 from sumparts.scoring.blend import fit_blend
 from sumparts.vectors import Vectors
 

@@ -10,7 +10,7 @@ from sumparts.errors import DataError
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
-    """Yield a path at which to write a file or folder; on success it becomes `target`."""
+    """Yield a path at which to write a file; on success it becomes `target`."""
     if target.exists() and not (target.is_file() or target.is_dir()):
         yield target  # A device or a pipe, such as /dev/stdout.
         return
@@ -18,16 +18,8 @@ def replacing(target: Path) -> Iterator[Path]:
     try:
         final.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=f".{final.name}.", dir=final.parent) as scratch:
-            draft, previous = Path(scratch, final.name), Path(scratch, f"{final.name}.previous")
-            yield draft
-            try:
-                if draft.is_dir() and final.is_dir():
-                    final.rename(previous)
-                draft.replace(final)
-            except BaseException:
-                if previous.exists() and not final.exists():
-                    previous.rename(final)
-                raise
+            yield (draft := Path(scratch, final.name))
+            draft.replace(final)
     except OSError as error:
         raise DataError(
             f"{target}: cannot write ({error.strerror or error}); free some space or choose "

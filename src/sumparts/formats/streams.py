@@ -1,7 +1,6 @@
 """Opening a file or standard input as text, whatever it is compressed with."""
 
 import codecs
-import hashlib
 import io
 import json
 import logging
@@ -42,14 +41,6 @@ def format_suffix(source: Source) -> str:
     """The suffix that tells the format: ".tsv" for "pairs.TSV.gz"."""
     path = Path(os.fspath(source).lower())
     return (path.with_suffix("") if path.suffix in _COMPRESSION_SUFFIXES else path).suffix
-
-
-def file_digest(source: Source) -> str | None:
-    """The SHA-256 of a file; None for a folder or a pipe."""
-    if not Path(source).is_file():
-        return None
-    with Path(source).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read_bytes(source: Source, advance: Advance | None = None, threads: int = 1) -> Iterator[bytes]:

@@ -214,10 +214,10 @@ def _terms(tokens: Tokens, starts: np.ndarray, ends: np.ndarray, cited: pl.Expr)
     return texts.str.replace_all("_", " ", literal=True).str.strip_chars()
 
 
-def count_pairs(corpus: Corpus, language: Language) -> pl.DataFrame:
-    """How often each pair of terms is extracted from the corpus."""
+def count_pairs(corpus: Corpus, language: Language) -> Iterator[pl.DataFrame]:
+    """How often each pair of terms is extracted from each shard."""
 
     def count(tokens: Tokens) -> pl.DataFrame:
         return extract_pairs(tokens, language).group_by("hyponym", "hypernym").len("count")
 
-    return pl.concat(corpus.map(count, "Finding hypernyms")).cast({"count": pl.Int64})
+    return corpus.map(count, "Finding hypernyms")

@@ -1,79 +1,54 @@
-"""Weighting hypernym pairs, and choosing those that train the Poincare embedding."""
+"""Choosing, among ranked pairs, those that train the Poincare embedding."""
+
+from dataclasses import dataclass
 
 import polars as pl
 
 from sumparts.config import PairSettings
-from sumparts.languages import Language
-
-_TERMS = ["hyponym", "hypernym"]
+from sumparts.hypernyms.ranking import TERMS
 
 
-def rank_pairs(counts: pl.DataFrame, language: Language) -> pl.DataFrame:
-    """Merge pairs by key, weigh them and sort them best first.
+@dataclass(frozen=True)
+class Hierarchy:
+    edges: pl.DataFrame
+    """What the ball is trained on: every trusted pair, and the selected ones of the rest."""
+    top: pl.DataFrame
+    """The paper's sets H: the best k pairs of each target, those of a lexicon first."""
 
-    The terms become keys, with their commonest spellings in `hyponym_text` and `hypernym_text`.
-    The weight is n(x, h) / ln(1 + N(h)): the paper's ln N(h) is zero for a hypernym seen once.
-    """
-    keyed = _keyed(counts, language)
-    spellings = (
-        pl.concat(keyed.select(key=term, text=f"{term}_text", count="count") for term in _TERMS)
-        .group_by("key", "text")
-        .sum()
-        .sort("count", "text", descending=[True, False])
-        .unique("key", keep="first")
-    )
-    count = pl.col("count")
-    return (
-        keyed.group_by(_TERMS)
-        .agg(count.sum())
-        .with_columns(
-            (count / count.sum().over("hypernym").log1p()).alias("weight"),
-            *(
-                pl.col(term)
-                .replace_strict(spellings["key"], spellings["text"])
-                .alias(f"{term}_text")
-                for term in _TERMS
-            ),
+    @classmethod
+    def of(cls, ranked: pl.LazyFrame, targets: pl.Series, settings: PairSettings) -> "Hierarchy":
+        """`ranked` is what `rank_pairs` wrote. Only the chosen rows of it are held."""
+        is_trusted = pl.col("count").is_null()
+        edges = pl.concat(
+            [ranked.filter(is_trusted), _select(ranked.filter(~is_trusted), targets, settings)]
+        ).collect()
+        top = (
+            edges.filter(is_trusted | pl.col("hyponym").is_in(targets.implode()))
+            .unique(TERMS, keep="first", maintain_order=True)
+            .filter(pl.int_range(pl.len()).over("hyponym") < settings.top_k)
         )
-        .sort("weight", "count", *_TERMS, descending=[True, True, False, False])
-    )
+        return cls(edges.select(TERMS), top.drop("count", "weight"))
 
 
-def select_edges(ranked: pl.DataFrame, targets: pl.Series, settings: PairSettings) -> pl.DataFrame:
+def _select(counted: pl.LazyFrame, targets: pl.Series, settings: PairSettings) -> pl.LazyFrame:
     """Each target's best k hypernyms and hyponyms, and the best m% of all pairs less the very top.
 
     The percentages are shares of the whole ranked list, before the minimum count is applied.
     """
-    dropped = int(len(ranked) * settings.drop_percent / 100)
-    last = int(len(ranked) * settings.top_percent / 100)
+    size = counted.select(pl.len()).collect().item()
+    dropped = int(size * settings.drop_percent / 100)
+    last = int(size * settings.top_percent / 100)
     if settings.top_pairs is not None:
         last = dropped + settings.top_pairs
-    rank = pl.int_range(pl.len())
-    near_target = [
-        pl.col(term).is_in(targets.implode()) & (rank.over(term) < settings.top_k)
-        for term in _TERMS
-    ]
-    return ranked.filter(pl.col("count") >= settings.min_count).filter(
-        pl.any_horizontal(rank.is_between(dropped, last, closed="left"), *near_target)
+    rank = pl.col("rank")
+    repeated = counted.filter(pl.col("count") >= settings.min_count).with_row_index("rank")
+    near_target = pl.concat(
+        repeated.filter(pl.col(term).is_in(targets.implode()))
+        .group_by(term)
+        .agg(rank.bottom_k(settings.top_k))
+        .select(rank.explode(empty_as_null=False))
+        .collect()
+        for term in TERMS
     )
-
-
-def trusted_pairs(pairs: pl.DataFrame, language: Language) -> pl.DataFrame:
-    """Pairs from a lexicon, keyed and in their given order. They have no count to rank them by."""
-    return _keyed(pairs.select(_TERMS), language).unique(_TERMS, keep="first", maintain_order=True)
-
-
-def top_hypernyms(
-    trusted: pl.DataFrame, ranked: pl.DataFrame, settings: PairSettings
-) -> pl.DataFrame:
-    """The paper's sets H: the best k pairs of each hyponym, those of a lexicon first."""
-    repeated = ranked.filter(pl.col("count") >= settings.min_count).select(trusted.columns)
-    pairs = pl.concat([trusted, repeated]).unique(_TERMS, keep="first", maintain_order=True)
-    return pairs.filter(pl.int_range(pl.len()).over("hyponym") < settings.top_k)
-
-
-def _keyed(pairs: pl.DataFrame, language: Language) -> pl.DataFrame:
-    return pairs.with_columns(
-        *(language.normalise(pairs[term]).alias(term) for term in _TERMS),
-        *(pl.col(term).alias(f"{term}_text") for term in _TERMS),
-    ).filter(pl.col("hyponym") != pl.col("hypernym"), *(pl.col(term) != "" for term in _TERMS))
+    in_background = rank.is_between(dropped, last, closed="left")
+    return repeated.filter(in_background | rank.is_in(near_target["rank"].implode())).drop("rank")

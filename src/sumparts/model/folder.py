@@ -11,13 +11,15 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from sumparts import __version__
 from sumparts.errors import DataError
-from sumparts.formats.atomic import replacing
+from sumparts.signals.space import WordSpace
 from sumparts.vectors import Vectors
+from sumparts.version import __version__
 
 FORMAT = "sumparts-model"
 FORMAT_VERSION = 1
+CACHE = "cache"
+"""The subfolder that lets a rebuild skip stages. Nothing else reads it."""
 _ROW_GROUP = 25_000
 _MANIFEST = "manifest.json"
 _LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -70,6 +72,13 @@ class Folder:
         # The flag lets `find_keys` search by halves.
         return table.set_sorted("key") if "key" in table and table["key"].is_sorted() else table
 
+    def scan_table(self, name: str) -> pl.LazyFrame:
+        """For a table that may be larger than memory."""
+        with self.reading(f"{name}.parquet") as path:
+            table = pl.scan_parquet(path.absolute(), glob=False)
+            table.collect_schema()
+        return table
+
     def read_rows(self, name: str, keys: pl.Series) -> pl.DataFrame:
         with self.reading(f"{name}.parquet") as path:
             wanted = pl.col("key").is_in(keys.drop_nulls().to_list())
@@ -96,6 +105,14 @@ class Folder:
         self.write_table(name, vectors.keys.to_frame("key"))
         self.write_array(name, vectors.matrix)
 
+    def read_space(self) -> WordSpace:
+        return WordSpace(self.read_table("words"), *map(self.read_array, ["words", "axes"]))
+
+    def write_space(self, space: WordSpace) -> None:
+        self.write_table("words", space.table)
+        self.write_array("words", space.codes)
+        self.write_array("axes", space.axes)
+
     def check_replaceable(self) -> None:
         """Only an empty folder may be replaced, or a model that holds nothing but its own files."""
         if not self.path.exists():
@@ -112,13 +129,3 @@ class Folder:
                 f"{self.path}: holds {min(foreign)}, which is not part of the model; move it out "
                 "or choose another -o"
             )
-
-
-@contextmanager
-def new_model(target: Path) -> Iterator[Folder]:
-    """Yield an empty folder beside `target`, which takes its place once it is complete."""
-    Folder(target).check_replaceable()
-    with replacing(target) as draft:
-        draft.mkdir()
-        yield Folder(draft)
-        Folder(target).check_replaceable()

@@ -1,4 +1,4 @@
-"""The steps of the papers' methods: from pairs to a hierarchy, and from vectors to signals."""
+"""The steps of the papers' methods: from vectors and hypernyms to signals."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,6 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Floats, Integers
-from sumparts.config import PairSettings
-from sumparts.hypernyms.selection import rank_pairs, select_edges, top_hypernyms, trusted_pairs
 from sumparts.indexing import find_keys, nullable
 from sumparts.languages import Language
 from sumparts.model.queries import Query
@@ -50,27 +48,6 @@ def vector_signals(
     return parts.by_phrase(
         {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
     )
-
-
-def order_pairs(pairs: pl.DataFrame, language: Language) -> pl.DataFrame:
-    """Keyed pairs: first those without a `count`, which are trusted, then the others by weight."""
-    ranked = rank_pairs(pairs.drop_nulls("count"), language)
-    trusted = trusted_pairs(pairs.filter(pl.col("count").is_null()), language)
-    return pl.concat([trusted, ranked], how="diagonal")
-
-
-@dataclass(frozen=True)
-class Hierarchy:
-    edges: pl.DataFrame
-    """What the ball is trained on: every trusted pair, and the selected ones of the rest."""
-    top: pl.DataFrame
-
-    @classmethod
-    def of(cls, ordered: pl.DataFrame, targets: pl.Series, settings: PairSettings) -> "Hierarchy":
-        ranked = ordered.drop_nulls("count")
-        trusted = ordered.filter(pl.col("count").is_null()).drop("count", "weight")
-        selected = select_edges(ranked, targets, settings).select(trusted.columns)
-        return cls(pl.concat([trusted, selected]), top_hypernyms(trusted, ranked, settings))
 
 
 @dataclass(frozen=True)

@@ -1,254 +1,239 @@
-"""The stages of a build, in order. Text is read once; the later stages read its shards."""
+"""The stages of a build, in order. Each is kept under a fingerprint of what it is made from."""
 
+import json
 import logging
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import polars as pl
 
 from sumparts.config import BuildSettings
-from sumparts.corpus.shards import Corpus, write_corpus
+from sumparts.corpus.intake import Intake, write_corpus
+from sumparts.corpus.shards import Corpus
 from sumparts.embeddings.poincare import train_poincare
 from sumparts.embeddings.training import corpus_trainer
-from sumparts.formats.pairs import NO_PAIRS
+from sumparts.execution.cache import Cache, entry_files, share
+from sumparts.execution.fingerprints import files_fingerprint
+from sumparts.execution.workers import Workers
+from sumparts.formats.dictionaries import hypernym_pairs
+from sumparts.formats.pairs import NO_PAIRS, read_pair_batches
 from sumparts.formats.streams import Source
 from sumparts.hypernyms.hearst import count_pairs
+from sumparts.hypernyms.ranking import rank_pairs
+from sumparts.hypernyms.selection import Hierarchy
 from sumparts.languages import Language
 from sumparts.languages.universal import Universal
 from sumparts.lexicon import Lexicon
-from sumparts.model import evidence
+from sumparts.model.evidence import Evidence, place_words
 from sumparts.model.folder import Folder
-from sumparts.model.paper import Hierarchy, Targets, by_key, order_pairs
-from sumparts.model.queries import stored_rows
-from sumparts.model.store import Store, write_phrases, write_scorer, write_space
+from sumparts.model.paper import Targets, by_key
+from sumparts.model.phrase_lists import PhraseLists
+from sumparts.model.store import Store
 from sumparts.phrases import inventory
-from sumparts.phrases.candidates import mine_candidates
-from sumparts.phrases.parts import Parts, find_parts
+from sumparts.phrases.parts import find_parts
 from sumparts.scoring.blend import fit_blend
-from sumparts.scoring.unsupervised import measure_norms
-from sumparts.signals.catalogue import PAPER, SKETCH, STORED, TRIPLE, from_stored, pool
+from sumparts.signals.catalogue import PAPER, TRIPLE
 from sumparts.signals.hypernymy import HypernymSets
-from sumparts.signals.register import register_signals
-from sumparts.signals.space import WordSpace
 from sumparts.vectors import Vectors
 
-# The formula is centred on the phrases of the dictionaries, if there are this many.
-_FEWEST_DEFINED = 100
+_FIELDS = "fields.json"
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What a build is given besides its corpus and its dictionaries."""
+
+    phrases: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))
+    pair_files: Sequence[Source] = ()
+    vectors: Vectors | None = None
+    """In place of training."""
+    word_vectors: Vectors | None = None
+    """Beside the trained ones, in the word space."""
 
 
 @dataclass
 class Pipeline:
     folder: Folder
-    language: Language
+    cache: Cache
+    workers: Workers
+    intake: Intake
     settings: BuildSettings
     lexicon: Lexicon
     base: Store | None
     """The model whose words, evidence and scorer this one adds to."""
-    threads: int
-    seed: int
-    spacy: str | None = None
+    seed: int = 0
     seconds: dict[str, float] = field(default_factory=dict)
 
     @property
-    def literal(self) -> bool:
-        return self.settings.preset == "paper"
+    def language(self) -> Language:
+        assert self.intake.language
+        return self.intake.language
 
-    @contextmanager
-    def stage(self, name: str) -> Iterator[None]:
-        start = time.perf_counter()
-        yield
-        self.seconds[name] = round(time.perf_counter() - start, 1)
-        log.info(f"{name}: {self.seconds[name]} s")
-
-    def run(
-        self,
-        files: list[Source],
-        encoding: str | None,
-        given: pl.Series,
-        listed_pairs: list[pl.DataFrame],
-        word_vectors: Vectors | None,
-        own_vectors: Vectors | None,
-    ) -> dict[str, Any]:
+    def run(self, files: list[Source], extras: Extras) -> dict[str, Any]:
         """Fill the folder, and return the fields of its manifest."""
-        with self.stage("intake"):
-            corpus = self._read_corpus(files, encoding)
-        with self.stage("phrases"):
-            counts = corpus.word_counts()
-            joined, others = self._find_phrases(corpus, counts, given)
-        with self.stage("vectors"):
-            if own_vectors:
-                others = pl.concat([others, inventory.keyed(own_vectors.keys, self.language)])
-                vectors = by_key(own_vectors, self.language)
-            else:
-                vectors = self._train_vectors(corpus, counts, joined)
-            self.folder.write_vectors("vectors", vectors)
-            vectors = self.folder.read_vectors("vectors")
-        with self.stage("hypernyms"):
-            found = [count_pairs(corpus, self.language)] if self.settings.pairs.hearst else []
-            pairs = pl.concat([NO_PAIRS, *listed_pairs, *found], how="diagonal_relaxed")
-        with self.stage("words"):
-            space = self._place_words(corpus, counts, [vectors, *filter(None, [word_vectors])])
-            phrases, parts = self._list_phrases([joined, others], counts, pairs, space)
-        with self.stage("ball"):
-            targets = pl.concat([phrases["key"], space.table["key"]])
-            sets = self._train_ball(order_pairs(pairs, self.language), targets)
-        with self.stage("signals"):
-            known = Targets(phrases["key"], parts, space.table["key"])
-            hypernyms = known.hypernymy(sets, literal=self.literal)
-            paper = known.distributional(vectors).hstack(hypernyms)
-            del vectors
-            manifest = self._write_evidence(corpus, phrases.hstack(paper), parts, space)
-        cosine, hypernymy = (paper[name].to_numpy() for name in ("cosine", "poincare"))
+        corpus = self._read_corpus(files)
+        mined = self._mine(corpus, extras.phrases)
+        pairs = self._rank_pairs(corpus, extras.pair_files)
+        vectors = self._train_vectors(corpus, mined, extras.vectors)
+        words = self._place_words(corpus, mined, pairs, vectors, extras)
+        ball = self._train_ball(words, pairs)
+        signals = self._gather_signals(corpus, words, vectors, ball)
+        for file in (f for s in (pairs, vectors, ball, signals) for f in entry_files(s.path)):
+            if file.name not in (_FIELDS, "top.parquet"):
+                share(file, self.folder.path / file.name)
+        paper = signals.scan_table("phrases").select("cosine", "poincare").collect()
+        cosine, hypernymy = (column.to_numpy() for column in paper)
+        blend = fit_blend(cosine, hypernymy, self.settings.alpha, literal=self.settings.literal)
+        size = words.scan_table("phrases").select(pl.len()).collect().item()
         return {
-            **manifest,
+            **json.loads((signals.path / _FIELDS).read_bytes()),
             "language": self.language.code,
             "settings": {**asdict(self.settings), "seed": self.seed},
-            "blend": asdict(
-                fit_blend(cosine, hypernymy, self.settings.alpha, literal=self.literal)
-            ),
-            "corpus": {**corpus.index.sum().row(0, named=True), "phrases": len(phrases)},
+            "blend": asdict(blend),
+            "corpus": {**corpus.index.sum().row(0, named=True), "phrases": size},
             "seconds": self.seconds,
         }
 
-    def gather(self, files: list[Source], encoding: str | None) -> dict[str, Any]:
+    def gather(self, files: list[Source]) -> dict[str, Any]:
         """Like `run`, but only what the base's scorer needs: nothing is trained, and the papers'
         signals stay null."""
         assert self.base
-        corpus = self._read_corpus(files, encoding)
+        corpus = self._read_corpus(files)
         counts = corpus.word_counts()
-        found = self._find_phrases(corpus, counts, pl.Series(dtype=pl.String))
-        space = self._place_words(corpus, counts, [])
-        phrases, parts = self._list_phrases(list(found), counts, NO_PAIRS, space)
+        found = self._lists.mine(corpus, counts, Extras().phrases)
+        space = place_words(corpus, counts, [], self.lexicon, self.settings, self.base, self.seed)
+        phrases = self._lists.complete(list(found), counts, NO_PAIRS.lazy(), space)
         paper = self.base.phrases.select(*PAPER, *TRIPLE).clear(len(phrases))
-        return self.base.manifest | self._write_evidence(
-            corpus, phrases.hstack(paper), parts, space
+        parts = find_parts(phrases["phrase"], self.language, space.table)
+        evidence = Evidence(corpus, space, self.lexicon, self.language)
+        return self.base.manifest | evidence.write(
+            self.folder, phrases.hstack(paper), parts, self.base
         )
 
-    def _read_corpus(self, files: list[Source], encoding: str | None) -> Corpus:
-        corpus = write_corpus(
-            files, self.folder.path / "corpus", self.language, threads=self.threads,
-            encoding=encoding, spacy=self.spacy,
-        )  # fmt: skip
+    def _stage(self, name: str, inputs: object, fill: Callable[[Folder], object]) -> Folder:
+        """`inputs` are all that the stage depends on, besides the corpus, the dictionaries and the
+        base. An earlier stage counts by its name."""
+        start, found = time.perf_counter(), self.cache.find(self.cache.name(name, inputs))
+        entry = found or self.cache.entry(name, inputs, lambda path: fill(Folder(path)))
+        self.cache.keep(entry)
+        self.seconds[name] = round(time.perf_counter() - start, 1)
+        log.info(f"{name}: {'done before' if found else f'{self.seconds[name]} s'}")
+        return Folder(entry)
+
+    @property
+    def _lists(self) -> PhraseLists:
+        return PhraseLists(self.language, self.settings, self.lexicon, self.base)
+
+    def _read_corpus(self, files: list[Source]) -> Corpus:
+        start, folder = time.perf_counter(), self.folder.path / "corpus"
+        corpus = write_corpus(files, folder, self.intake, self.workers, self.cache)
         if isinstance(self.language, Universal):
             # Its keys were learned just now, from the corpus.
             self.folder.write_table("forms", self.language.words.table)
             senses = self.lexicon.senses
             keys = self.language.normalise(senses["headword"])
             self.lexicon = Lexicon(senses.with_columns(key=keys))
+        base = self.base and self.base.manifest
+        self.cache = self.cache.within(corpus.origin, self.lexicon, base)
+        self.seconds["intake"] = round(time.perf_counter() - start, 1)
+        log.info(f"intake: {self.seconds['intake']} s")
         return corpus
 
-    def _find_phrases(
-        self, corpus: Corpus, counts: pl.DataFrame, given: pl.Series
-    ) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """The phrases to train as single tokens, and the others to gather evidence for."""
-        mined = mine_candidates(corpus, self.language, counts, self.settings.min_phrase_count)
-        headwords = self.lexicon.senses["headword"]
-        listed = others = inventory.keyed(
-            headwords.filter(~headwords.str.contains(r"\s\p{Lu}")), self.language
-        )
-        if self.base:
-            known = self.base.phrases.with_columns(pl.coalesce("phrase", "key"))
-            known = known.filter(inventory.count_phrases(corpus, known["key"]) > 0)
-            others = pl.concat([listed, known.select("key", "phrase")])
-            if not self.literal:
-                in_lexicon = pl.max_horizontal("in_wordnet", "in_dictionary") > 0
-                known = known.filter(in_lexicon, pl.col("key").str.contains(" "))
-                listed = pl.concat([listed, known.select("key", "phrase")])
-        listed = inventory.noun_phrases(listed, counts, self.language)
-        wanted = [inventory.keyed(given, self.language), listed]
-        frequent = pl.col("frequency") >= self.settings.join_count(corpus.token_count)
-        spelled = pl.concat(wanted).update(mined.select("key", "phrase"), on="key")
-        joined = inventory.make_inventory(mined.filter(frequent), spelled)
-        return joined, pl.concat([mined.select("key", "phrase"), others])
+    def _mine(self, corpus: Corpus, given: pl.Series) -> Folder:
+        def fill(folder: Folder) -> None:
+            counts = corpus.word_counts()
+            joined, others = self._lists.mine(corpus, counts, given)
+            for name, table in {"counts": counts, "joined": joined, "others": others}.items():
+                folder.write_table(name, table)
 
-    def _train_vectors(
-        self, corpus: Corpus, counts: pl.DataFrame, phrases: pl.DataFrame
-    ) -> Vectors:
-        settings = self.settings.vectors
-        with corpus_trainer(
-            corpus, counts, phrases["key"], min_count=settings.min_count, leftmost=self.literal,
-            seed=self.seed, beside=self.folder.path,
-        ) as trainer:  # fmt: skip
-            return trainer.train(settings, None if self.literal else 1)
+        settings = self.settings
+        floors = settings.min_phrase_count, settings.join_count(corpus.token_count)
+        return self._stage("phrases", (given, floors, settings.max_phrases, settings.literal), fill)
+
+    def _rank_pairs(self, corpus: Corpus, files: Sequence[Source]) -> Folder:
+        hearst, language = self.settings.pairs.hearst, self.language
+
+        def fill(folder: Folder) -> None:
+            sources = [read_pair_batches(f, self.intake.encoding, language.code) for f in files]
+            sources.append(iter([hypernym_pairs(self.lexicon.senses)]))
+            sources += [count_pairs(corpus, language)] if hearst else []
+            batches = (batch for source in sources for batch in source)
+            rank_pairs(batches, language, self.workers, folder.path / "pairs.parquet")
+
+        return self._stage("hypernyms", (hearst, files_fingerprint(files)), fill)
+
+    def _train_vectors(self, corpus: Corpus, mined: Folder, own: Vectors | None) -> Folder:
+        settings, literal = self.settings.vectors, self.settings.literal
+        inputs = own or (mined.path.name, settings, literal, self.seed)
+
+        def train() -> Vectors:
+            with corpus_trainer(
+                corpus, mined.read_table("counts"), mined.read_table("joined")["key"],
+                min_count=settings.min_count, leftmost=literal, seed=self.seed,
+            ) as trainer:  # fmt: skip
+                return trainer.train(settings, None if literal else 1, self.cache.within(inputs))
+
+        def fill(folder: Folder) -> None:
+            folder.write_vectors("vectors", by_key(own, self.language) if own else train())
+
+        return self._stage("vectors", inputs, fill)
 
     def _place_words(
-        self, corpus: Corpus, counts: pl.DataFrame, sources: list[Vectors]
-    ) -> WordSpace:
-        floor = min(self.settings.vectors.min_count, self.settings.min_phrase_count)
-        wanted, most = counts.filter(pl.col("count") >= floor)["key"], self.settings.max_words
-        if self.base:
-            return evidence.extend_space(self.base.space, wanted, corpus)
-        space = evidence.new_space(counts, self.lexicon, sources, most, self.seed)
-        # The words of every mined phrase get a place, though some are too rare to be trained.
-        return space if most else evidence.extend_space(space, wanted, corpus)
+        self, corpus: Corpus, mined: Folder, pairs: Folder, vectors: Folder, extras: Extras
+    ) -> Folder:
+        """The word space, and the final list of phrases: those whose words are in it."""
+        settings = self.settings
 
-    def _list_phrases(
-        self, found: list[pl.DataFrame], counts: pl.DataFrame, pairs: pl.DataFrame, space: WordSpace
-    ) -> tuple[pl.DataFrame, Parts]:
-        """Add closed compounds and phrases with hypernyms; keep those whose words are known."""
-        count, headwords = pl.col("count"), self.lexicon.senses
-        common = counts.filter(
-            count >= self.settings.min_phrase_count, pl.col("capitalised") < 0.8 * count
-        )
-        words = [
-            common["key"],
-            headwords.filter(pl.col("headword").str.contains(r"^\p{Ll}+$"))["key"],
-        ]
-        hyponyms = pairs.group_by("hyponym", maintain_order=True).agg(count.sum())
-        phrases = pl.concat(
-            [
-                *found,
-                inventory.closed_compounds(pl.concat(words), self.language, space.table),
-                inventory.keyed(hyponyms.filter(count > 1)["hyponym"].sort(), self.language),
-            ]
-        ).unique("key", keep="first")
-        reasons = find_parts(phrases["phrase"], self.language, space.table).phrases["reason"]
-        phrases = phrases.filter(reasons.is_null()).sort("key")
-        return phrases, find_parts(phrases["phrase"], self.language, space.table)
+        def fill(folder: Folder) -> None:
+            counts, found = mined.read_table("counts"), map(mined.read_table, ("joined", "others"))
+            own = [inventory.keyed(extras.vectors.keys, self.language)] if extras.vectors else []
+            sources = [vectors.read_vectors("vectors"), *filter(None, [extras.word_vectors])]
+            space = place_words(
+                corpus, counts, sources, self.lexicon, settings, self.base, self.seed
+            )
+            phrases = self._lists.complete([*found, *own], counts, pairs.scan_table("pairs"), space)
+            folder.write_table("phrases", phrases)
+            folder.write_space(space)
 
-    def _train_ball(self, pairs: pl.DataFrame, targets: pl.Series) -> HypernymSets:
-        hierarchy = Hierarchy.of(pairs, targets, self.settings.pairs)
-        ball = train_poincare(
-            hierarchy.edges, self.settings.poincare, threads=self.threads, seed=self.seed
-        )
-        self.folder.write_vectors("ball", ball)
-        self.folder.write_table("pairs", pairs)
-        named = hierarchy.top.select(key="hyponym", hypernym="hypernym_text")
-        if self.base:
-            named = pl.concat([named, self.base.hypernyms]).unique(maintain_order=True)
-        self.folder.write_table("hypernyms", named.sort("key", maintain_order=True))
-        return HypernymSets.of(hierarchy.top, ball)
+        stages = [stage.path.name for stage in (mined, pairs, vectors)]
+        limits = settings.vectors.min_count, settings.max_words
+        return self._stage("words", (stages, limits, extras.word_vectors, self.seed), fill)
 
-    def _write_evidence(
-        self, corpus: Corpus, phrases: pl.DataFrame, parts: Parts, space: WordSpace
-    ) -> dict[str, Any]:
-        keys, base = phrases["key"], self.base
-        signals, reading = evidence.gather_evidence(
-            corpus, keys, parts, space, self.lexicon, self.language
-        )
-        if base is None:
-            learned = evidence.learn_from_inventory(signals, reading, parts, space, self.lexicon)
-            table = phrases.hstack(learned.signals).with_columns(hypernym_likeness="poincare")
-            write_phrases(self.folder, table)
-            write_space(self.folder, learned.space, learned.register, learned.partners)
-            defined = table.drop_nulls("definition")
-            return {"norms": measure_norms(defined if len(defined) >= _FEWEST_DEFINED else table)}
+    def _train_ball(self, words: Folder, pairs: Folder) -> Folder:
+        settings = self.settings
 
-        # The papers' signals come from this corpus alone; the scorer's are pooled with the base's.
-        inherited = [*STORED, "uses", *SKETCH]
-        signals = signals.hstack(register_signals(reading.contexts, base.register))
-        pooled = pool(stored_rows(base, keys).select(inherited), signals)
-        own = phrases.hstack(pooled).with_columns(
-            signals["frequency"], *(pl.coalesce(name, signals[name]) for name in SKETCH)
-        )
-        rest = base.phrases.select("key", "phrase", *inherited).join(phrases, on="key", how="anti")
-        rest = rest.with_columns(from_stored(STORED), frequency=0)
-        write_phrases(self.folder, pl.concat([own, rest], how="diagonal_relaxed"))
-        write_space(self.folder, space, base.register, base.partners)
-        manifest = {name: base.manifest.get(name) for name in ("norms", "attribution")}
-        return {**manifest, "scorer": base.scorer and write_scorer(self.folder, base.scorer)}
+        def fill(folder: Folder) -> None:
+            targets = pl.concat(words.read_table(name)["key"] for name in ("phrases", "words"))
+            hierarchy = Hierarchy.of(pairs.scan_table("pairs"), targets, settings.pairs)
+            ball = train_poincare(
+                hierarchy.edges, settings.poincare, threads=self.workers.threads, seed=self.seed
+            )
+            folder.write_vectors("ball", ball)
+            folder.write_table("top", hierarchy.top)
+            named = hierarchy.top.select(key="hyponym", hypernym="hypernym_text")
+            if self.base:
+                named = pl.concat([named, self.base.hypernyms]).unique(maintain_order=True)
+            folder.write_table("hypernyms", named.sort("key", maintain_order=True))
+
+        return self._stage("ball", (words.path.name, settings.pairs, settings.poincare), fill)
+
+    def _gather_signals(
+        self, corpus: Corpus, words: Folder, vectors: Folder, ball: Folder
+    ) -> Folder:
+        def fill(folder: Folder) -> None:
+            phrases, space = words.read_table("phrases"), words.read_space()
+            parts = find_parts(phrases["phrase"], self.language, space.table)
+            known = Targets(phrases["key"], parts, space.table["key"])
+            paper = known.distributional(vectors.read_vectors("vectors"))
+            sets = HypernymSets.of(ball.read_table("top"), ball.read_vectors("ball"))
+            paper = paper.hstack(known.hypernymy(sets, literal=self.settings.literal))
+            del sets
+            evidence = Evidence(corpus, space, self.lexicon, self.language)
+            fields = evidence.write(folder, phrases.hstack(paper), parts, self.base)
+            (folder.path / _FIELDS).write_text(json.dumps(fields))
+
+        return self._stage("signals", ball.path.name, fill)

@@ -110,8 +110,7 @@ class Store:
 
     @cached_property
     def space(self) -> WordSpace:
-        arrays = map(self.folder.read_array, ["words", "axes"])
-        return WordSpace(self.folder.read_table("words"), *arrays)
+        return self.folder.read_space()
 
     def vectors(self, needed_by: str) -> None:
         self.require_vectors(needed_by)
@@ -166,10 +165,9 @@ def write_phrases(folder: Folder, phrases: pl.DataFrame) -> None:
 
 
 def write_space(folder: Folder, space: WordSpace, register: Floats, partners: Integers) -> None:
-    folder.write_table("words", space.table)
-    arrays = {"words": space.codes, "axes": space.axes, "register": register, "partners": partners}
-    for name, array in arrays.items():
-        folder.write_array(name, array)
+    folder.write_space(space)
+    folder.write_array("register", register)
+    folder.write_array("partners", partners)
 
 
 def write_scorer(folder: Folder, scorer: Scorer) -> dict[str, Any]:

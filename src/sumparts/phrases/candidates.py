@@ -10,38 +10,50 @@ from sumparts.arrays import Integers
 from sumparts.config import check_range
 from sumparts.corpus.shards import Corpus
 from sumparts.corpus.words import Words
+from sumparts.execution.spilling import large_tables
 from sumparts.languages import Language
 from sumparts.languages.shapes import Shape
 from sumparts.languages.tokens import Tag, Tokens
 from sumparts.phrases.association import association_measures
 
 _SHAPE = ("pattern", "head_index")
+_FREQUENT = """
+CREATE TABLE frequent AS
+SELECT key, sum(frequency) AS uses FROM spellings GROUP BY key HAVING uses >= $min_count
+"""
+_COMMONEST = "CREATE OR REPLACE TABLE frequent AS FROM frequent ORDER BY uses DESC, key LIMIT $most"
+_SPELLINGS = """
+SELECT key, phrase, pattern, head_index, sum(frequency)::UINTEGER AS frequency
+FROM spellings SEMI JOIN frequent USING (key) GROUP BY ALL
+"""
+_DOCUMENTS = """
+SELECT key, (sum(whole) + count(DISTINCT cut))::UINTEGER AS documents
+FROM spread SEMI JOIN frequent USING (key) GROUP BY key
+"""
 
 log = logging.getLogger(__name__)
 
 
 def mine_candidates(
-    corpus: Corpus, language: Language, word_counts: pl.DataFrame, min_count: int
+    corpus: Corpus,
+    language: Language,
+    word_counts: pl.DataFrame,
+    min_count: int,
+    most: int | None = None,
 ) -> pl.DataFrame:
-    """A row for each phrase seen `min_count` times, the most frequent first."""
+    """A row for each phrase seen `min_count` times, or for the `most` commonest of them."""
     check_range("min-count", min_count, 1)
     shards = corpus.map(lambda tokens: _count_shard(tokens, language), "Finding phrases")
-    spelling_parts, document_parts = [], []
     documents_before = corpus.index["documents"].cum_sum() - corpus.index["documents"]
-    for (spellings, documents), offset in zip(shards, documents_before, strict=True):
-        spelling_parts.append(spellings)
-        document_parts.append(documents.with_columns(pl.col("first", "last") + offset))
-
-    frequent = pl.col("frequency").sum().over("key") >= min_count
-    usual = _usual_forms(pl.concat(spelling_parts).filter(frequent), language)
-    # A document that runs on into the next shard is counted in both.
-    repeats = (pl.col("first") == pl.col("last").shift()).sum()
-    spread = (
-        pl.concat(document_parts)
-        .join(usual, on="key", how="semi", maintain_order="left")
-        .group_by("key")
-        .agg(documents=pl.col("documents").sum() - repeats)
-    )
+    with large_tables(corpus.workers) as tables:
+        for (spellings, documents), offset in zip(shards, documents_before, strict=True):
+            tables.append("spellings", spellings)
+            tables.append("spread", documents.with_columns(pl.col("cut") + offset))
+        tables.execute(_FREQUENT, min_count=min_count)
+        if most and (found := tables.read("SELECT count(*) FROM frequent").item()) > most:
+            log.warning(f"kept the commonest {most:,} of {found:,} phrases; see --max-phrases")
+            tables.execute(_COMMONEST, most=most)
+        usual, spread = _usual_forms(tables.read(_SPELLINGS), language), tables.read(_DOCUMENTS)
     # Between the outer words of a longer phrase stand only function words.
     words = pl.col("key").str.split(" ")
     first, last = (
@@ -102,12 +114,14 @@ def _count_shard(tokens: Tokens, language: Language) -> tuple[pl.DataFrame, pl.D
     words = Words.of(tokens)
     found = _find_shapes(words, language.phrase_shapes(tokens))
     uses = pl.concat(_uses(words, shape, starts) for shape, starts in found)
-    document = pl.col("document")
+    # A shard's first and last documents may be cut, and go on in others. They keep their numbers,
+    # so that each is counted once.
+    document = pl.col("document").cast(pl.Int64)
+    cut = pl.when(document.is_in([0, int(tokens.opens_document.sum())])).then(document)
+    spread = uses.select("key", "document").unique().group_by("key", cut=cut).len("whole")
     return (
         uses.group_by("key", "phrase", *_SHAPE).len("frequency"),
-        uses.group_by("key").agg(
-            documents=document.n_unique(), first=document.min(), last=document.max()
-        ),
+        spread.with_columns(pl.col("whole") * pl.col("cut").is_null()),
     )
 
 

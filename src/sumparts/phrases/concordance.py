@@ -82,7 +82,7 @@ def _uses_by_shard(
         lines = _lines(words, _within(spans.sort("start"), room), settings.width)
         return lines.with_columns(pl.col("document") + documents_before[number])
 
-    for uses in ordered_map(search, range(len(corpus.index)), corpus.threads):
+    for uses in ordered_map(search, range(len(corpus.index)), corpus.workers.threads):
         # A shard that was searched ahead of its turn saw more room than there is now.
         uses = _within(uses, room)
         room -= np.bincount(uses["row"], minlength=len(keys))

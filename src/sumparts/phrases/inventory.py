@@ -6,7 +6,6 @@ import polars as pl
 from sumparts.corpus.shards import Corpus
 from sumparts.corpus.words import Words
 from sumparts.languages import Language
-from sumparts.languages.tokens import Tokens
 from sumparts.languages.universal import Universal
 from sumparts.phrases.matching import PhraseMatcher
 from sumparts.phrases.parts import MAX_WORDS
@@ -65,8 +64,7 @@ def make_inventory(candidates: pl.DataFrame, listed: pl.DataFrame) -> pl.DataFra
 def count_phrases(corpus: Corpus, keys: pl.Series) -> pl.Series:
     """Every use of each phrase, whatever its tags and whether or not it overlaps another."""
     matcher = PhraseMatcher(keys)
-
-    def count(tokens: Tokens) -> np.ndarray:
-        return np.bincount(matcher.find(Words.of(tokens)).phrases, minlength=len(keys))
-
-    return pl.Series(sum(corpus.map(count, "Counting phrases"), np.zeros(len(keys), int)))
+    counts = np.zeros(len(keys), np.int64)
+    for found in corpus.map(lambda tokens: matcher.find(Words.of(tokens)), "Counting phrases"):
+        np.add.at(counts, found.phrases, 1)
+    return pl.Series(counts)

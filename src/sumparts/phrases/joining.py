@@ -22,8 +22,12 @@ _DROPPED = -2
 class Stream:
     keys: pl.Series
     counts: Integers
-    ids: Integers
-    """Rows of `keys`, with SENTENCE_BREAK between sentences; mapped from a file."""
+    file: Path
+
+    @property
+    def ids(self) -> Integers:
+        """Rows of `keys`, with SENTENCE_BREAK between sentences; mapped from the file."""
+        return np.asarray(np.memmap(self.file, np.int32, "r"))
 
 
 def join_phrases(
@@ -53,9 +57,9 @@ def join_phrases(
     counts = np.zeros(len(keys), np.int64)
     with file.open("wb") as stream:
         for ids in corpus.map(encode, "Joining phrases"):
-            counts += np.bincount(ids[ids >= 0], minlength=len(keys))
+            np.add.at(counts, ids[ids >= 0], 1)
             stream.write(ids.tobytes())
-    return Stream(keys, counts, np.asarray(np.memmap(file, np.int32, "r")))
+    return Stream(keys, counts, file)
 
 
 @kernel

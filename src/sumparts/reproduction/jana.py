@@ -1,8 +1,10 @@
 """The parts that Jana et al.'s experiments are made of, each trained once."""
 
+import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -10,19 +12,50 @@ import polars as pl
 from sumparts.arrays import Flags, Floats
 from sumparts.config import PRESETS, Architecture, VectorSettings
 from sumparts.evaluation.grid import Cell, train_cell
-from sumparts.formats.pairs import NO_PAIRS, read_pairs
+from sumparts.execution.fingerprints import files_fingerprint
+from sumparts.formats.pairs import read_pair_batches
 from sumparts.formats.streams import Source
 from sumparts.formats.vectors import read_vectors
 from sumparts.hypernyms.hearst import count_pairs
-from sumparts.model.paper import Hierarchy, Targets, by_key, order_pairs
-from sumparts.reproduction.workspace import Workspace, digests
+from sumparts.hypernyms.ranking import rank_pairs
+from sumparts.hypernyms.selection import Hierarchy
+from sumparts.model.paper import Targets, by_key
+from sumparts.reproduction.workspace import StoredParts, Workspace
 from sumparts.signals.hypernymy import HypernymSets
 from sumparts.vectors import Vectors
 
-Digests = list[str | None]
 MODEL_DP = Cell(k=5, m=10, drop=1)
 SHORT_DIM = 50
 _SETTINGS = PRESETS["paper"]
+
+
+@dataclass(frozen=True)
+class Taxonomy:
+    """One list of pairs, from which each cell of the grid chooses. It may be sent to a worker."""
+
+    pairs: pl.LazyFrame
+    targets: Targets
+    stored: StoredParts
+    seed: int
+
+    def ball(self, cell: Cell) -> tuple[Hierarchy, Vectors]:
+        """With the points of the targets and of their hypernyms."""
+        terms = self.targets.terms
+        hierarchy = Hierarchy.of(self.pairs, terms, cell.apply(_SETTINGS.pairs))
+
+        def train() -> Vectors:
+            ball = train_cell(hierarchy, _SETTINGS, self.seed)
+            above = hierarchy.top.filter(pl.col("hyponym").is_in(terms.implode()))["hypernym"]
+            kept = ball.keys.filter(ball.keys.is_in(pl.concat([terms, above]).implode()))
+            return Vectors(kept, ball.lookup(kept))
+
+        name = f"ball k={cell.k} m={cell.m} drop={cell.drop}"
+        return hierarchy, self.stored.vectors(name, train, self.seed, terms)
+
+    def hypernymy(self, cell: Cell) -> Floats:
+        hierarchy, ball = self.ball(cell)
+        sets = HypernymSets.of(hierarchy.top, ball)
+        return self.targets.hypernymy(sets, literal=True)["poincare"].to_numpy()
 
 
 @dataclass
@@ -46,7 +79,7 @@ class JanaParts:
     def truth(self) -> Floats:
         return self.ratings["rating"].to_numpy()
 
-    def phrases_and_sentences(self, name: str) -> Flags:
+    def rows_of(self, name: str) -> Flags:
         return (self.ratings["set"] == name).to_numpy()
 
     def vectors(self, architecture: Architecture) -> Vectors:
@@ -55,10 +88,10 @@ class JanaParts:
         terms = self.targets.terms
 
         def read() -> Vectors:
-            keyed = by_key(read_vectors(source, self.work.encoding), self.work.language)
+            keyed = by_key(read_vectors(source, self.work.intake.encoding), self.work.language)
             return Vectors(terms, keyed.lookup(terms))
 
-        return self.work.stored_vectors("own vectors", read, digests([source]), terms.to_list())
+        return self.work.stored.vectors("own vectors", read, files_fingerprint([source]), terms)
 
     def short_vectors(self) -> Vectors:
         return self.work.vectors(replace(self.settings["cbow"], dim=SHORT_DIM), self.targets)
@@ -69,54 +102,28 @@ class JanaParts:
         return {name: table["cosine"].to_numpy() for name, table in signals.items()}
 
     @cached_property
-    def _listed(self) -> tuple[pl.DataFrame, Digests]:
-        return self._read_pairs("lexical pairs", self.lexicons)
+    def extracted(self) -> Taxonomy:
+        return self._taxonomy("pairs", self.own_pairs)
 
     @cached_property
-    def _extracted(self) -> tuple[pl.DataFrame, Digests]:
-        return self._read_pairs("pairs", self.own_pairs)
+    def lexical(self) -> Taxonomy:
+        return self._taxonomy("lexical pairs", self.lexicons)
 
-    def _read_pairs(self, name: str, sources: list[Source]) -> tuple[pl.DataFrame, Digests]:
-        work, origin = self.work, digests(sources)
+    def _taxonomy(self, name: str, sources: list[Source]) -> Taxonomy:
+        work, language = self.work, self.work.language
 
-        def gather() -> pl.DataFrame:
-            listed = [read_pairs(source, work.encoding, work.language.code) for source in sources]
-            found = listed or [count_pairs(work.corpus, work.language)]
-            return order_pairs(pl.concat([NO_PAIRS, *found], how="diagonal_relaxed"), work.language)
+        def write(file: Path) -> None:
+            lists = [read_pair_batches(s, work.intake.encoding, language.code) for s in sources]
+            batches = itertools.chain(*lists or [count_pairs(work.corpus, language)])
+            rank_pairs(batches, language, work.workers, file)
 
-        return work.table(name, gather, origin), origin
-
-    def pairs(self, *, lexical: bool = False) -> pl.DataFrame:
-        return (self._listed if lexical else self._extracted)[0]
-
-    def hierarchy(self, cell: Cell, *, lexical: bool = False) -> Hierarchy:
-        pairs = self.pairs(lexical=lexical)
-        return Hierarchy.of(pairs, self.targets.terms, cell.apply(_SETTINGS.pairs))
-
-    def ball(self, cell: Cell, *, lexical: bool = False) -> Vectors:
-        """The points of the targets and of their hypernyms."""
-        terms = self.targets.terms
-
-        def train() -> Vectors:
-            hierarchy = self.hierarchy(cell, lexical=lexical)
-            ball = train_cell(hierarchy, _SETTINGS, self.work.seed)
-            above = hierarchy.top.filter(pl.col("hyponym").is_in(terms.implode()))["hypernym"]
-            kept = ball.keys.filter(ball.keys.is_in(pl.concat([terms, above]).implode()))
-            return Vectors(kept, ball.lookup(kept))
-
-        name = f"{'lexical ' * lexical}ball k={cell.k} m={cell.m} drop={cell.drop}"
-        _, origin = self._listed if lexical else self._extracted
-        inputs = origin, _SETTINGS.pairs, _SETTINGS.poincare
-        return self.work.stored_vectors(name, train, inputs, self.work.seed, terms.to_list())
-
-    def hypernymy(self, cell: Cell, *, lexical: bool = False) -> Floats:
-        sets = HypernymSets.of(
-            self.hierarchy(cell, lexical=lexical).top, self.ball(cell, lexical=lexical)
-        )
-        return self.targets.hypernymy(sets, literal=True)["poincare"].to_numpy()
+        origin = files_fingerprint(sources)
+        pairs = pl.scan_parquet(work.stored.file(name, write, origin), glob=False)
+        stored = StoredParts(work.stored.cache.within(origin))
+        return Taxonomy(pairs, self.targets, stored, work.seed)
 
     @cached_property
     def reduced(self) -> Flags:
         """The phrases that have vectors, and hypernyms for themselves and for both words."""
-        signals = [*self.cosines.values(), self.hypernymy(MODEL_DP)]
+        signals = [*self.cosines.values(), self.extracted.hypernymy(MODEL_DP)]
         return np.asarray(np.isfinite(signals).all(axis=0))

@@ -12,7 +12,6 @@ from sumparts.config import Architecture
 from sumparts.evaluation import splits
 from sumparts.evaluation.grid import ALPHAS, CELLS, Cell, Grid, blend
 from sumparts.evaluation.metrics import compare, fill_gaps, spearman
-from sumparts.execution import ordered_map
 from sumparts.reproduction import plots, published
 from sumparts.reproduction.jana import MODEL_DP, JanaParts
 from sumparts.reproduction.report import Figure, Report, Table
@@ -33,13 +32,13 @@ class JanaTables:
 
     def report(self) -> Report:
         parts = self.parts
-        extracted = parts.pairs()
+        extracted = parts.extracted.pairs.select(pl.len()).collect().item()
         dims = ", ".join(f"{name} {parts.vectors(name).matrix.shape[1]}" for name in parts.settings)
         notes = [
             "Each cell is our figure, with the paper's in brackets: Spearman's correlation with "
             "the ratings, unless it says otherwise.",
             f"Corpus: {parts.work.corpus.token_count:,} tokens. Hypernym pairs: "
-            f"{len(extracted):,} (the paper has 27.6 million). Dimensions: {dims}.",
+            f"{extracted:,} (the paper has 27.6 million). Dimensions: {dims}.",
             "A reduced set holds the phrases that have vectors and hypernyms here, so it is not "
             "the paper's. Small sets give wide intervals; see the last two tables.",
         ]
@@ -52,11 +51,11 @@ class JanaTables:
 
     @cached_property
     def hypernymy(self) -> dict[Cell, Floats]:
-        values = ordered_map(self.parts.hypernymy, CELLS, self.parts.work.threads)
+        values = self.parts.work.workers.map(self.parts.extracted.hypernymy, CELLS)
         return dict(zip(CELLS, values, strict=True))
 
     def _subsets(self, among: Flags | bool) -> list[Flags]:
-        return [self.parts.phrases_and_sentences(name) & among for name in SETS]
+        return [self.parts.rows_of(name) & among for name in SETS]
 
     def _sizes(self, among: Flags | bool) -> list[int]:
         return [int(rows.sum()) for rows in self._subsets(among)]
@@ -146,7 +145,7 @@ class JanaTables:
 
     @cached_property
     def lexical_hypernymy(self) -> Floats:
-        return self.parts.hypernymy(MODEL_DP, lexical=True)
+        return self.parts.lexical.hypernymy(MODEL_DP)
 
     def lexical(self) -> Table:
         table = Table(
@@ -170,11 +169,11 @@ class JanaTables:
             f"Regression on Farahmand (Eq. 7): the mean and deviation over {splits.SPLITS} random "
             "splits, and the mean over splits that keep each head word on one side.",
         )
-        points = parts.targets.features(parts.ball(MODEL_DP))
+        points = parts.targets.features(parts.extracted.ball(MODEL_DP)[1])
         spaces = {"long": parts.vectors("cbow"), "short": parts.short_vectors()}
         columns = [f"{name}{kind}" for name in _REGRESSORS for kind in ("", " sd", " by head")]
         for subset, length in dict.fromkeys(key[:2] for key in published.JANA_SUPERVISED):
-            rows = parts.phrases_and_sentences("farahmand") & (parts.reduced | (subset == "full"))
+            rows = parts.rows_of("farahmand") & (parts.reduced | (subset == "full"))
             features = np.hstack([parts.targets.features(spaces[length]), points])
             dim = spaces[length].matrix.shape[1]
             alphas = [0.0, *_TABLE_ALPHAS]
@@ -208,7 +207,9 @@ class JanaTables:
             return pl.DataFrame([random.mean(0), random.std(0, ddof=1), by_head.mean(0)])
 
         inputs = features[rows].tobytes(), truth.tobytes(), alphas, seed
-        return parts.work.table(f"{name} on {rows.sum()} phrases", measure, inputs).to_numpy()
+        return parts.work.stored.table(
+            f"{name} on {rows.sum()} phrases", measure, inputs
+        ).to_numpy()
 
     def significance(self) -> Table:
         table = Table(
@@ -285,18 +286,19 @@ class JanaTables:
 
     def _disk(self) -> list[Figure]:
         parts = self.parts
-        rows = np.flatnonzero(parts.phrases_and_sentences("reddy++") & parts.reduced)
+        rows = np.flatnonzero(parts.rows_of("reddy++") & parts.reduced)
         if not len(rows):
             return []
         places = np.linspace(0, len(rows) - 1, _DRAWN_PHRASES).astype(int)
         drawn = rows[np.argsort(parts.truth[rows], kind="stable")][places]
         phrases = parts.targets.keys.gather(drawn)
         terms = pl.concat([phrases, parts.targets.word_keys("head").gather(drawn)])
-        top = parts.hierarchy(MODEL_DP).top.filter(pl.col("hyponym").is_in(terms.implode()))
+        hierarchy, ball = parts.extracted.ball(MODEL_DP)
+        top = hierarchy.top.filter(pl.col("hyponym").is_in(terms.implode()))
         edges = top.filter(pl.int_range(pl.len()).over("hyponym") < 2).select("hyponym", "hypernym")
         caption = (
             "Phrases from the most idiomatic to the most literal (orange) and their heads, each "
             "joined to its two best hypernyms. A point keeps its distance from the centre of the "
             "50-dimensional ball; its direction comes from the two principal axes."
         )
-        return [Figure(caption, plots.disk(parts.ball(MODEL_DP), edges.rows(), phrases.to_list()))]
+        return [Figure(caption, plots.disk(ball, edges.rows(), phrases.to_list()))]

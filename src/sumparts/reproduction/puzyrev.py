@@ -110,10 +110,10 @@ class PuzyrevTables:
             for kind, chosen in kinds.items():
                 if not chosen:
                     continue
-                figures = work.table(
+                figures = work.stored.table(
                     f"{name} {kind}",
                     lambda: pl.DataFrame([splits.over_splits(learner, features, truth, chosen)]),  # noqa: B023
-                    features.tobytes(), truth.tobytes(), work.seed,
+                    features, truth, work.seed,
                 )  # fmt: skip
                 theirs = [*published.PUZYREV_CLASSIFIERS[name], None] * (kind == "stratified")
                 columns = ["spearman", *_SHOWN[1:]]

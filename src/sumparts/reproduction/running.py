@@ -9,8 +9,10 @@ import polars as pl
 
 from sumparts import config
 from sumparts.config import Architecture, Preset, VectorSettings
+from sumparts.corpus.intake import Intake
 from sumparts.errors import DataError, UsageError
-from sumparts.execution import thread_count
+from sumparts.execution.cache import Cache
+from sumparts.execution.starting import start_workers
 from sumparts.formats.phrases import read_ratings
 from sumparts.formats.rating_sets import cache_folder, read_rating_set
 from sumparts.formats.streams import Source, Sources, source_list
@@ -44,8 +46,11 @@ def reproduce(
     epochs: int | None = None,
     work: Source | None = None,
     threads: int | None = None,
+    ray: config.Ray = False,
+    memory: float = config.DEFAULT_MEMORY,
     seed: int = 0,
     encoding: str | None = None,
+    text_field: str = "text",
 ) -> Report:
     """Rerun a paper on the folder `data`. Each of the other inputs takes the place of one part.
 
@@ -71,11 +76,11 @@ def reproduce(
     def sized(settings: VectorSettings) -> VectorSettings:
         return config.override(settings, dim=dim, epochs=epochs)
 
-    with ExitStack() as trainers:
-        space = Workspace(
-            Path(work or cache_folder() / paper), sources, get_language("en" if is_jana else "ru"),
-            thread_count(threads), seed, encoding, trainers,
-        )  # fmt: skip
+    folder = Path(work or cache_folder() / paper).absolute()
+    folder.mkdir(parents=True, exist_ok=True)
+    intake = Intake(get_language("en" if is_jana else "ru"), encoding, text_field=text_field)
+    with start_workers(threads, ray, memory, folder) as workers, ExitStack() as cleanup:
+        space = Workspace(Cache(folder), sources, intake, workers, seed, cleanup)
         if is_jana:
             rated = pl.concat(
                 read_rating_set(name, data).with_columns(set=pl.lit(name)) for name in SETS

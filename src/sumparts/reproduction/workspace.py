@@ -1,6 +1,5 @@
 """The trained parts of an experiment, kept in a folder so that a later run finds them."""
 
-import hashlib
 import logging
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -10,54 +9,41 @@ from pathlib import Path
 
 import polars as pl
 
-from sumparts import __version__
 from sumparts.config import VectorSettings
-from sumparts.corpus.shards import Corpus, write_corpus
+from sumparts.corpus.intake import Intake, temporary_corpus
+from sumparts.corpus.shards import Corpus
 from sumparts.embeddings.training import Trainer, corpus_trainer
-from sumparts.formats.atomic import replacing
-from sumparts.formats.corpus import corpus_files
-from sumparts.formats.streams import Source, Sources, file_digest
+from sumparts.execution.cache import Cache
+from sumparts.execution.workers import Workers
+from sumparts.formats.streams import Sources
 from sumparts.languages import Language
 from sumparts.model.paper import Targets
 from sumparts.phrases.parts import find_parts
 from sumparts.vectors import Vectors
 
+_TABLE = "table.parquet"
+
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class Workspace:
-    """Each part is stored under a digest of all that it was made from, and appears only whole."""
+@dataclass(frozen=True)
+class StoredParts:
+    """The `inputs` of a part are whatever it depends on besides the corpus."""
 
-    folder: Path
-    sources: Sources
-    language: Language
-    threads: int
-    seed: int
-    encoding: str | None
-    open_trainers: ExitStack
-    _trainers: dict[object, Trainer] = field(default_factory=dict)
+    cache: Cache
 
-    @cached_property
-    def _origin(self) -> tuple[object, ...]:
-        files = [file_digest(file) for file in corpus_files(self.sources)]
-        return __version__, self.language.code, self.encoding, files
-
-    def _made(self, name: str, make: Callable[[Path], object], *inputs: object) -> Path:
-        digest = hashlib.sha256(repr((self._origin, inputs)).encode()).hexdigest()
-        path = self.folder / f"{name}-{digest[:16]}"
-        if not path.exists():
+    def file(self, name: str, write: Callable[[Path], object], *inputs: object) -> Path:
+        def fill(folder: Path) -> None:
             log.info(f"making {name}")
-            with replacing(path) as draft:
-                make(draft)
-        return path
+            write(folder / _TABLE)
+
+        return self.cache.entry(name, inputs, fill) / _TABLE
 
     def table(self, name: str, make: Callable[[], pl.DataFrame], *inputs: object) -> pl.DataFrame:
-        """`inputs` are whatever the table depends on besides the corpus; their reprs count."""
-        path = self._made(name, lambda draft: make().write_parquet(draft), *inputs)
-        return pl.read_parquet(path, glob=False)
+        file = self.file(name, lambda file: make().write_parquet(file), *inputs)
+        return pl.read_parquet(file, glob=False)
 
-    def stored_vectors(self, name: str, make: Callable[[], Vectors], *inputs: object) -> Vectors:
+    def vectors(self, name: str, make: Callable[[], Vectors], *inputs: object) -> Vectors:
         def as_table() -> pl.DataFrame:
             vectors = make()
             return pl.DataFrame({"key": vectors.keys, "vector": vectors.matrix})
@@ -65,18 +51,34 @@ class Workspace:
         table = self.table(name, as_table, *inputs)
         return Vectors(table["key"], table["vector"].to_numpy())
 
+
+@dataclass
+class Workspace:
+    cache: Cache
+    sources: Sources
+    intake: Intake
+    workers: Workers
+    seed: int
+    cleanup: ExitStack
+    _trainers: dict[object, Trainer] = field(default_factory=dict)
+
+    @property
+    def language(self) -> Language:
+        assert self.intake.language
+        return self.intake.language
+
     @cached_property
     def corpus(self) -> Corpus:
-        def write(draft: Path) -> None:
-            write_corpus(
-                self.sources, draft, self.language, threads=self.threads, encoding=self.encoding
-            )
+        opening = temporary_corpus(self.sources, self.intake, self.workers, self.cache)
+        return self.cleanup.enter_context(opening)
 
-        return Corpus(self._made("corpus", write), self.threads)
+    @cached_property
+    def stored(self) -> StoredParts:
+        return StoredParts(self.cache.within(self.corpus.origin))
 
     @cached_property
     def word_counts(self) -> pl.DataFrame:
-        return self.table("word counts", lambda: self.corpus.word_counts())
+        return self.stored.table("word counts", self.corpus.word_counts)
 
     def targets(self, phrases: pl.Series) -> Targets:
         parts = find_parts(phrases, self.language, self.word_counts)
@@ -95,16 +97,10 @@ class Workspace:
             if stream not in self._trainers:
                 opening = corpus_trainer(
                     self.corpus, self.word_counts, phrases, min_count=settings.min_count,
-                    leftmost=True, seed=self.seed, beside=self.folder,
+                    leftmost=True, seed=self.seed,
                 )  # fmt: skip
-                self._trainers[stream] = self.open_trainers.enter_context(opening)
+                self._trainers[stream] = self.cleanup.enter_context(opening)
             return Vectors(terms, self._trainers[stream].train(settings).lookup(terms))
 
         name = f"{settings.architecture} {settings.dim}{'' if joined else ' unjoined'}"
-        return self.stored_vectors(name, train, settings, self.seed, terms.to_list(), joined)
-
-
-def digests(sources: list[Source]) -> list[str | None]:
-    """Of files, or of all the files in folders."""
-    paths = [Path(source) for source in sources]
-    return [file_digest(file) for path in paths for file in [path, *sorted(path.rglob("*"))]]
+        return self.stored.vectors(name, train, settings, self.seed, terms, joined)

@@ -43,6 +43,7 @@ def read_uses(
     """`scan` applies a function to each shard. With `owners`, document n counts only for the
     phrase in row `owners[n]`."""
     matcher = PhraseMatcher(keys)
+    _ = space.vectors, space.weights  # Made here, so that each worker need not make them.
     own_words = np.full((len(keys), 2), -1)
     if parts:
         own_words[parts.rows] = np.stack([parts.modifiers, parts.heads], axis=1)

@@ -30,13 +30,20 @@ def ordered_map(
         yield from map(function, items)
         return
     pool = ThreadPoolExecutor(threads)
-    running: deque[Future[Result]] = deque()
     try:
-        for item in items:
-            running.append(pool.submit(function, item))
-            if len(running) > 2 * threads:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        yield from in_order(lambda item: pool.submit(function, item), items, threads)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_order(
+    submit: Callable[[Item], "Future[Result]"], items: Iterable[Item], at_once: int
+) -> Iterator[Result]:
+    """The results of jobs, of which enough are submitted to keep `at_once` of them running."""
+    running: deque[Future[Result]] = deque()
+    for item in items:
+        running.append(submit(item))
+        if len(running) > 2 * at_once:
+            yield running.popleft().result()
+    while running:
+        yield running.popleft().result()

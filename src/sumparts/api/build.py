@@ -1,0 +1,84 @@
+"""`build`: check the inputs, run the pipeline, and put the model in place."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from sumparts.api.model import Model, load
+from sumparts.config import DEFAULT_MEMORY, BuildSettings, Ray, check_range, preset_settings
+from sumparts.corpus.intake import Intake
+from sumparts.errors import UsageError
+from sumparts.execution.fingerprints import file_digest
+from sumparts.execution.starting import start_workers
+from sumparts.formats.corpus import corpus_files
+from sumparts.formats.pairs import read_pair_batches
+from sumparts.formats.phrases import read_phrases
+from sumparts.formats.streams import STANDARD_INPUT, Source, Sources, source_list, source_name
+from sumparts.formats.vectors import read_vectors
+from sumparts.languages import get_language
+from sumparts.lexicon import Lexicon
+from sumparts.model.drafts import new_model
+from sumparts.model.pipeline import Extras, Pipeline
+from sumparts.model.store import BUNDLED, Store
+from sumparts.vectors import Vectors
+
+
+def build(
+    corpus: Sources,
+    target: Source,
+    *,
+    lang: str = "en",
+    spacy: str | None = None,
+    phrases: Source | None = None,
+    pairs: Sources = (),
+    vectors: Source | None = None,
+    dictionaries: Sources = (),
+    idioms: Sources = (),
+    word_vectors: Vectors | None = None,
+    settings: BuildSettings | str = "default",
+    threads: int | None = None,
+    ray: Ray = False,
+    memory: float = DEFAULT_MEMORY,
+    seed: int = 0,
+    encoding: str | None = None,
+    text_field: str = "text",
+) -> Model:
+    """Build a model from text files and folders, and write it to the folder `target`.
+
+    `phrases`, `pairs`, `dictionaries` and `idioms` name further input files, and `vectors` one
+    that takes the place of training. `settings` may be the name of a preset. `word_vectors` are
+    set beside the trained ones in a standalone model. `spacy` names a pipeline to tag raw text.
+
+    `ray` is True to start Ray here, or the address of a cluster. Counts spill to disk past `memory`
+    gigabytes. Stages that an earlier build into `target` finished are not run again.
+    """
+    language = get_language(lang)
+    settings = preset_settings(settings) if isinstance(settings, str) else settings
+    check_range("seed", seed, 0)
+    if not (BUNDLED / language.code).is_dir():
+        settings = replace(settings, standalone=True)
+    base = None if settings.standalone else Store(BUNDLED / language.code)
+    if word_vectors and base:
+        raise UsageError("word_vectors need a standalone model; set standalone in the settings")
+    files, intake = corpus_files(corpus), Intake(language, encoding, spacy, text_field)
+    pairs, dictionaries, idioms = map(source_list, [pairs, dictionaries, idioms])
+
+    with new_model(Path(target)) as draft:
+        # The other inputs are read before the corpus, so that a mistake in one is found at once.
+        given = read_phrases(phrases, encoding).cells["phrase"] if phrases else Extras().phrases
+        lexicon = Lexicon.read(dictionaries, idioms, language, encoding)
+        for source in pairs:
+            if source != STANDARD_INPUT and not Path(source).is_fifo():
+                next(read_pair_batches(source, encoding, language.code), None)
+        own_vectors = read_vectors(vectors, encoding) if vectors else None
+        with start_workers(threads, ray, memory, draft.scratch) as workers:
+            pipeline = Pipeline(
+                draft.folder, draft.cache, workers, intake, settings, lexicon, base, seed
+            )
+            manifest = pipeline.run(files, Extras(given, pairs, own_vectors, word_vectors))
+        inputs = [*files, *dictionaries, *idioms, *pairs, *filter(None, [phrases, vectors])]
+        draft.folder.write_manifest({**manifest, "inputs": [_described(file) for file in inputs]})
+    return load(Path(target))
+
+
+def _described(source: Source) -> dict[str, str | None]:
+    return {"name": Path(source_name(source)).name, "sha256": file_digest(source)}

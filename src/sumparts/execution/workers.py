@@ -1,0 +1,90 @@
+"""The cores, memory and disk that a job may use. Every stage maps its work through `Workers`."""
+
+import itertools
+import logging
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from logging.handlers import BufferingHandler
+from pathlib import Path
+
+from sumparts.config import DEFAULT_MEMORY, check_range
+from sumparts.execution.threads import Item, Result, in_order, ordered_map
+
+Reported = tuple[Result, list[tuple[int, str]]]
+"""A result from another process, with the level and the text of each message logged on the way."""
+
+_LEAST_MEMORY = 0.25
+_IDLE_SECONDS = 20
+_MOST_MESSAGES = 1000
+
+
+@dataclass(frozen=True)
+class Workers:
+    """This machine's. A function that is mapped must not change shared state, and must pickle."""
+
+    threads: int = 1
+    memory: float = DEFAULT_MEMORY
+    """The gigabytes that counts may take before they spill to disk."""
+    scratch: Path | None = None
+    """Where working files go; None is the system's temporary folder."""
+
+    def __post_init__(self) -> None:
+        check_range("memory", self.memory, _LEAST_MEMORY, 1e6)
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """For jobs that take one core each. Results come in order."""
+        return ordered_map(function, items, self.threads)
+
+    def map_python(
+        self, function: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
+        """Like `map`, for jobs that hold the interpreter lock and so need a process each."""
+        from joblib.externals.loky import ProcessPoolExecutor
+
+        items = iter(items)
+        first = list(itertools.islice(items, self.threads))
+        items = itertools.chain(first, items)
+        if len(first) < 2:
+            yield from map(function, items)
+            return
+        # The time limit ends the processes of a build that was killed.
+        pool = ProcessPoolExecutor(len(first), timeout=_IDLE_SECONDS)
+        try:
+            submit = partial(pool.submit, call_elsewhere, function)
+            yield from map(relay, in_order(submit, items, len(first)))
+        finally:
+            pool.shutdown(kill_workers=True)
+
+    def map_trainings(
+        self, function: Callable[[Item, int], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
+        """For jobs that each fill a machine. The function is told how many threads it has."""
+        return (function(item, self.threads) for item in items)
+
+    def check_shared(self, folder: Path) -> None:
+        """Fail unless all workers see this folder, as those of one machine do."""
+
+    @contextmanager
+    def temporary_folder(self) -> Iterator[Path]:
+        with tempfile.TemporaryDirectory(prefix="sumparts-", dir=self.scratch) as folder:
+            yield Path(folder).absolute()
+
+
+def call_elsewhere(function: Callable[[Item], Result], item: Item) -> Reported[Result]:
+    """What a worker process runs. It has one core, and no terminal for its messages."""
+    os.environ.setdefault("POLARS_MAX_THREADS", "1")
+    log, messages = logging.getLogger("sumparts"), BufferingHandler(_MOST_MESSAGES)
+    log.handlers, log.propagate = [messages], False
+    log.setLevel(logging.INFO)
+    return function(item), [(record.levelno, record.getMessage()) for record in messages.buffer]
+
+
+def relay(reported: Reported[Result]) -> Result:
+    result, messages = reported
+    for level, text in messages:
+        logging.getLogger(__name__).log(level, text)
+    return result
