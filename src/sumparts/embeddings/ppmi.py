@@ -47,8 +47,8 @@ def ppmi_matrix(counts: Cooccurrences, is_context: Flags, folder: Path) -> csr_a
             row_sizes += np.bincount(cells["row"], minlength=size)
     bounds = np.append(0, np.cumsum(row_sizes[counts.row_order(size)])).astype(index_type)
     shape = size, int(columns[-1]) + 1
-    if not bounds[-1]:
-        return csr_array(shape, dtype=np.float32)
+    if not bounds[-1]:  # An empty file cannot be mapped.
+        return csr_array((np.zeros(0, np.float32), bounds[:0], bounds), shape=shape)
     mapped = np.memmap(values.name, np.float32, "r"), np.memmap(places.name, index_type, "r")
     return csr_array((*mapped, bounds), shape=shape)
 
