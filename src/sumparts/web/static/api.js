@@ -1,9 +1,12 @@
 // Calls to the JSON API.
 
-import { h, queryString } from "./dom.js";
+import { h } from "./dom.js";
+import { queryString } from "./routes.js";
 
+// As in limits.py.
 const MOST_BYTES = 10_000_000;
 
+/** A failure throws an Error with the server's message; it is `temporary` if a retry may help. */
 async function call(method, path, { query = {}, body } = {}) {
   const headers = {};
   const key = sessionStorage.getItem("key");
@@ -24,14 +27,14 @@ async function call(method, path, { query = {}, body } = {}) {
     body,
   }).catch(() => {
     const error = new Error("The server does not answer. Is sumparts serve still running?");
-    throw Object.assign(error, { passing: true });
+    throw Object.assign(error, { temporary: true });
   });
   if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({}));
   const error = new Error(
     detail ?? `The server failed (${response.status}); its terminal says why.`,
   );
-  throw Object.assign(error, { status: response.status, passing: response.status >= 500 });
+  throw Object.assign(error, { status: response.status, temporary: response.status >= 500 });
 }
 
 export async function send(method, path, body, query) {

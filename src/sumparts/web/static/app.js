@@ -1,18 +1,21 @@
 // Who is here, and which page they see.
 
 import { get } from "./api.js";
-import { button, capitalised, empty, failure, fill, h, route } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { explorePage } from "./explore.js";
+import { capitalised } from "./format.js";
 import { shortcuts, showShortcuts } from "./keys.js";
 import { labelPage } from "./label.js";
+import { projectListPage } from "./project-list.js";
 import { projectPage } from "./project.js";
-import { projectsPage } from "./projects.js";
 import { reviewPage } from "./review.js";
+import { route } from "./routes.js";
+import { button, empty, failure } from "./widgets.js";
 
 const PAGES = {
   explore: explorePage,
   review: reviewPage,
-  annotate: (place) => (place.part ? projectPage(place) : projectsPage(place)),
+  annotate: (place) => (place.part ? projectPage(place) : projectListPage(place)),
 };
 const main = document.querySelector("main");
 const nav = document.querySelector("nav");
@@ -81,8 +84,8 @@ function setTheme(theme) {
 }
 
 document.querySelector("#theme").addEventListener("click", () => {
-  const dark = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  setTheme((document.documentElement.dataset.theme ?? dark) === "dark" ? "light" : "dark");
+  const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  setTheme((document.documentElement.dataset.theme ?? preferred) === "dark" ? "light" : "dark");
 });
 document.querySelector("#help").addEventListener("click", showShortcuts);
 addEventListener("hashchange", openPage);

@@ -1,6 +1,8 @@
 // The Poincaré disk, drawn in SVG.
 
-import { counted, empty, h, note } from "./dom.js";
+import { h } from "./dom.js";
+import { counted } from "./format.js";
+import { empty, note } from "./widgets.js";
 
 const RADIUS = 185;
 const EDGE = { x: 230, y: 200 };

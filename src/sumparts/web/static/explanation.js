@@ -2,7 +2,10 @@
 
 import { get } from "./api.js";
 import { diskPanel } from "./disk.js";
-import { capitalised, card, counted, empty, fixed, gauge, h, lazy, note, table } from "./dom.js";
+import { h } from "./dom.js";
+import { lazy } from "./feedback.js";
+import { capitalised, counted, fixed } from "./format.js";
+import { card, empty, gauge, note, table } from "./widgets.js";
 
 const EVIDENCE = {
   contexts: "Whether the words around the phrase are those around its parts",
@@ -113,8 +116,7 @@ function sideBySide(terms) {
     terms.map((term) =>
       term[name].length ? term[name].join(", ") : h("span.muted", "none known"),
     );
-  // A space keeps a term from being read as a title's mark.
-  const titles = ["", ...terms.map(({ text }) => `${text} `)];
+  const titles = ["", ...terms.map(({ text }) => text)];
   return h(
     "div.terms",
     table(titles, [

@@ -1,23 +1,23 @@
 // Explore: one phrase in depth, the idioms of a text, or the scores of a list.
 
 import { fetchFile, get, save, send } from "./api.js";
+import { h } from "./dom.js";
+import { explanation } from "./explanation.js";
+import { show } from "./feedback.js";
+import { counted, fixed } from "./format.js";
+import { shortcuts } from "./keys.js";
+import { route } from "./routes.js";
 import {
   button,
   card,
-  counted,
   dropZone,
   empty,
-  fixed,
   gauge,
-  h,
   note,
+  numeric,
   phraseLink,
-  route,
-  show,
   table,
-} from "./dom.js";
-import { explanation } from "./explanation.js";
-import { shortcuts } from "./keys.js";
+} from "./widgets.js";
 
 const TABS = { "": ["Phrase", phraseTab], text: ["Text", textTab], list: ["List", listTab] };
 const EXAMPLES = {
@@ -155,7 +155,7 @@ function findings(text, found) {
     ),
     card(
       counted(found.length, "finding"),
-      table(["Phrase", "Place#", "Score#", "Literal here#"], rows),
+      table(["Phrase", ...["Place", "Score", "Literal here"].map(numeric)], rows),
       found.length > rows.length && note(`The first ${LISTED_FINDINGS} are listed.`),
     ),
   );

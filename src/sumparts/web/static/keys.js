@@ -1,6 +1,8 @@
-// Keyboard shortcuts. Each is {keys, does, run}; the open page sets its own.
+// Keyboard shortcuts. Each is { keys, does, run, repeats }, where `does` is its line in the help.
+// The open page sets its own.
 
-import { dialog, h } from "./dom.js";
+import { h } from "./dom.js";
+import { dialog } from "./widgets.js";
 
 const NAMES = { ArrowDown: "↓", ArrowUp: "↑", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc" };
 export const shortcuts = { page: [], everywhere: [] };

@@ -1,9 +1,12 @@
 // What an annotator sees: one phrase and its contexts, and nothing of the model or of others.
 
 import { get, send } from "./api.js";
-import { button, card, empty, failure, fill, h, note, sentences, show, whole } from "./dom.js";
+import { fill, h } from "./dom.js";
+import { show } from "./feedback.js";
+import { whole } from "./format.js";
 import { kbd, shortcuts } from "./keys.js";
 import { ballot, describeLabel } from "./schemes.js";
+import { button, card, empty, failure, note, sentences } from "./widgets.js";
 
 const SHOWN_CONTEXTS = 5;
 

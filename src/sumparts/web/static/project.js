@@ -1,33 +1,13 @@
-// The moderator's view of one project: progress, agreement, disagreements, imports and exports.
+// The moderator's view of one project: progress, annotators, agreement, imports and exports.
 
 import { download, get, send } from "./api.js";
-import {
-  button,
-  capitalised,
-  card,
-  counted,
-  dialog,
-  dropZone,
-  empty,
-  field,
-  fill,
-  fixed,
-  h,
-  lazy,
-  note,
-  pager,
-  reporting,
-  route,
-  select,
-  sentences,
-  show,
-  table,
-  toast,
-  whole,
-} from "./dom.js";
-import { shortcuts } from "./keys.js";
-import { describeProject, progress } from "./projects.js";
-import { ballot, describeLabel } from "./schemes.js";
+import { fill, h } from "./dom.js";
+import { lazy, show, toast, toastingErrors } from "./feedback.js";
+import { capitalised, counted, fixed, whole } from "./format.js";
+import { route } from "./routes.js";
+import { rulingsPanel } from "./rulings.js";
+import { SCHEMES, STRATEGIES } from "./schemes.js";
+import { button, card, dialog, dropZone, field, note, numeric, table } from "./widgets.js";
 
 const FIGURES = {
   krippendorff_alpha: "Krippendorff's α",
@@ -44,15 +24,7 @@ const TABLES = {
   labels: "everybody's, for agreement",
   sheet: "blank, to fill in and import",
 };
-const STATUSES = {
-  disputed: "Disputed",
-  ruled: "Ruled",
-  agreed: "Agreed",
-  waiting: "Waiting",
-  all: "All",
-};
 const REFRESH_MS = 3000;
-const LIMIT = 10;
 
 export function projectPage({ part, session }) {
   const path = `projects/${part}`;
@@ -60,30 +32,35 @@ export function projectPage({ part, session }) {
     const project = await get(path);
     const places = Array.from({ length: 5 }, () => h("div"));
     const [shares, people, agreement, patterns, stale] = places;
-    const cases = casesPanel(path, project, () => refresh());
+    const rulings = rulingsPanel(path, project, refresh);
     let drawn = {};
 
     /** Only what changed is drawn again, so that nothing loses the focus. */
     function draw(now) {
       const changed = (name) => JSON.stringify(now[name]) !== JSON.stringify(drawn[name]);
-      if (changed("statuses")) fill(shares, progress(now));
-      if (changed("statuses")) cases.reloadIfIdle();
+      if (changed("statuses")) {
+        fill(shares, progress(now));
+        rulings.reloadIfIdle();
+      }
       if (changed("annotators")) fill(people, annotators(now, path, session, refresh));
       if (changed("agreement")) fill(agreement, figures(now.agreement));
       if (changed("patterns")) fill(patterns, patternTable(now.patterns));
       drawn = now;
     }
-    const refresh = () =>
-      get(path)
-        .then(draw)
-        .then(
-          () => fill(stale),
-          (error) => fill(stale, note(`Not up to date. ${error.message}`)),
-        );
-    const timer = setInterval(
-      () => (shares.isConnected ? document.hidden || refresh() : clearInterval(timer)),
-      REFRESH_MS,
-    );
+
+    async function refresh() {
+      try {
+        draw(await get(path));
+        fill(stale);
+      } catch (error) {
+        fill(stale, note(`Not up to date. ${error.message}`));
+      }
+    }
+
+    const timer = setInterval(() => {
+      if (!shares.isConnected) clearInterval(timer);
+      else if (!document.hidden) refresh();
+    }, REFRESH_MS);
     draw(project);
     return h(
       "div.stack",
@@ -100,29 +77,42 @@ export function projectPage({ part, session }) {
       ),
       h(
         "div.columns",
-        h("div.stack", cases.element, card("Pattern by class", patterns)),
+        h("div.stack", rulings.element, card("Pattern by class", patterns)),
         h(
           "div.stack",
           card("Annotators", people, newcomer(path, refresh)),
           card("Agreement", agreement),
-          card(
-            "Export",
-            h(
-              "div.exports",
-              Object.entries(TABLES).map(([name, use]) => [
-                button(
-                  `${name}.csv`,
-                  reporting(() => download(`${path}/export/${name}`)),
-                ),
-                h("span.muted", use),
-              ]),
-            ),
-          ),
+          card("Export", exporter(path)),
           card("Import labels", importer(path, refresh)),
         ),
       ),
     );
   });
+}
+
+export const describeProject = ({ items, lang, scheme, strategy }) =>
+  [
+    counted(items, "phrase"),
+    lang,
+    SCHEMES[scheme],
+    `${STRATEGIES[strategy]} order`.replace("first order", "first"),
+  ]
+    .join(" · ")
+    .toLowerCase();
+
+export function progress({ statuses, items }) {
+  const order = ["agreed", "ruled", "disputed", "waiting"];
+  return [
+    h(
+      "div.shares",
+      { "aria-hidden": "true" },
+      order.map((name) => h(`i.${name}`, { "--size": statuses[name] / items })),
+    ),
+    h(
+      "p.legend",
+      order.map((name) => h(`span.${name}`, `${whole(statuses[name])} ${name}`)),
+    ),
+  ];
 }
 
 function annotators({ annotators, items }, path, { secret_links }, refresh) {
@@ -145,13 +135,13 @@ function annotators({ annotators, items }, path, { secret_links }, refresh) {
       h(
         "span.actions",
         h("a", { href, target: "_blank", "aria-label": `Label as ${name}` }, "Open"),
-        button("Copy link", reporting(copy)),
-        secret_links && button("Renew", reporting(renew)),
+        button("Copy link", toastingErrors(copy)),
+        secret_links && button("Renew", toastingErrors(renew)),
       ),
     ];
   });
   return [
-    table(["Name", "Labelled#", "#"], rows),
+    table(["Name", numeric("Labelled"), numeric("")], rows),
     !secret_links &&
       note(
         "These links work on this computer only. For others, start the server with ",
@@ -168,7 +158,7 @@ function newcomer(path, refresh) {
     placeholder: "Another annotator",
     "aria-label": "Another annotator",
   });
-  const onsubmit = reporting(async (event) => {
+  const onsubmit = toastingErrors(async (event) => {
     event.preventDefault();
     await send("POST", `${path}/annotators`, { name: name.value });
     name.value = "";
@@ -192,7 +182,7 @@ function figures(agreement) {
     ),
     pairs.length > 1 &&
       table(
-        ["Pair", "Phrases#", "κ#", "r#"],
+        ["Pair", ...["Phrases", "κ", "r"].map(numeric)],
         pairs.map((pair) => [
           `${pair.first} and ${pair.second}`,
           whole(pair.n),
@@ -211,127 +201,16 @@ function figures(agreement) {
 
 function patternTable(rows) {
   if (!rows.length) return note("Phrases are counted here once they are agreed or ruled.");
-  const titles = Object.keys(rows[0]).map(
-    (name, column) => capitalised(name) + (column ? "#" : ""),
-  );
-  return table(titles, rows.map(Object.values));
+  const [pattern, ...classes] = Object.keys(rows[0]).map(capitalised);
+  return table([pattern, ...classes.map(numeric)], rows.map(Object.values));
 }
 
-function casesPanel(path, { scheme, lang }, onRuling) {
-  const list = h("div");
-  const view = { status: "disputed", offset: 0, limit: LIMIT };
-  let [cases, cursor, current, lastRuled, busy] = [[], 0, null, null, false];
-
-  const load = (changes) =>
-    show(list, async (isLatest) => {
-      const page = await get(`${path}/items`, Object.assign(view, changes));
-      // An answer that a later one overtook would aim the keys at a phrase that is not shown.
-      if (!isLatest()) return null;
-      if (view.offset && !page.cases.length) return void load({ offset: 0 });
-      const before = cases[cursor]?.item.id;
-      cases = page.cases.map((one) => ({ ...one, element: h("div.case") }));
-      // New disagreements may arrive, and must not move the cursor off the one being read.
-      const same = cases.findIndex(({ item }) => item.id === before);
-      move(same < 0 ? cursor : same);
-      return cases.length
-        ? [
-            cases.map((one) => one.element),
-            page.total > LIMIT &&
-              pager({ ...view, total: page.total }, (offset) => load({ offset })),
-          ]
-        : empty(
-            view.status === "disputed" ? "No disagreements to resolve" : "No such phrases",
-            view.status === "disputed" &&
-              "A phrase appears here when its annotators' labels differ.",
-          );
-    });
-
-  const saving = (method, item, label) =>
-    reporting(async () => {
-      if (busy) return;
-      busy = true;
-      try {
-        await send(method, `${path}/items/${item.id}/ruling`, label);
-        lastRuled = label && item;
-        toast(
-          label
-            ? `Ruled “${item.phrase}” ${describeLabel(scheme, label)}`
-            : `Withdrew the ruling on “${item.phrase}”`,
-        );
-        await load();
-      } finally {
-        busy = false;
-      }
-      await onRuling();
-    })();
-
-  function move(to) {
-    cursor = Math.max(0, Math.min(to, cases.length - 1));
-    current = null;
-    for (const [place, { item, status, final, labels, element }] of cases.entries()) {
-      const open = place === cursor;
-      if (open)
-        current = ballot(scheme, item, status === "ruled" ? final : null, (label) =>
-          saving("PUT", item, label),
-        );
-      element.ariaCurrent = open ? "true" : null;
-      fill(
-        element,
-        h(
-          "div.heading",
-          { onclick: () => move(place) },
-          h("strong", { lang }, item.phrase),
-          h(
-            "span.row",
-            Object.entries(labels).map(([name, label]) =>
-              h("span.badge", `${name}: ${describeLabel(scheme, label)}`),
-            ),
-            status === "ruled" && h("span.badge.choice-2", `ruled ${describeLabel(scheme, final)}`),
-          ),
-        ),
-        open && [
-          sentences(item.contexts.slice(0, 3), lang),
-          current.element,
-          status === "ruled" && button("Withdraw the ruling", () => saving("DELETE", item)),
-        ],
-      );
-    }
-  }
-
-  const step = (by) => () => {
-    move(cursor + by);
-    cases[cursor]?.element.scrollIntoView({ block: "nearest" });
-  };
-  shortcuts.page = [
-    {
-      keys: [...(scheme === "classes" ? "012" : "012345")],
-      does: "Rule on the open phrase",
-      run: (key) => busy || current?.press(key),
-    },
-    { keys: ["j"], does: "Next phrase", run: step(1), repeats: true },
-    { keys: ["k"], does: "Previous phrase", run: step(-1), repeats: true },
-    {
-      keys: ["z"],
-      does: "Withdraw the last ruling",
-      run: () => lastRuled && saving("DELETE", lastRuled),
-    },
-  ];
-  const onchange = ({ target }) => {
-    target.blur();
-    load({ status: target.value, offset: 0 });
-  };
-  return {
-    element: card(
-      null,
-      h(
-        "div.heading",
-        h("h2", "Phrases and rulings"),
-        select(STATUSES, view.status, { "aria-label": "Status", onchange }),
-      ),
-      list,
-    ),
-    reloadIfIdle: () => busy || list.querySelector(".scales:not(:first-child).open") || load(),
-  };
+function exporter(path) {
+  const rows = Object.entries(TABLES).map(([name, use]) => {
+    const onclick = toastingErrors(() => download(`${path}/export/${name}`));
+    return [button(`${name}.csv`, onclick), h("span.muted", use)];
+  });
+  return h("div.exports", rows);
 }
 
 function importer(path, refresh) {
@@ -369,7 +248,7 @@ function confirmDeletion(path, { name }) {
         "div",
         button(
           "Delete the project",
-          reporting(async () => {
+          toastingErrors(async () => {
             await send("DELETE", path);
             box.close();
             location.hash = route("annotate");

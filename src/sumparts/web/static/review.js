@@ -1,27 +1,13 @@
 // Review: the discovered phrases, a page at a time, each decided with one key.
 
-import { download, get, send } from "./api.js";
-import {
-  button,
-  dialog,
-  empty,
-  field,
-  fill,
-  fixed,
-  gauge,
-  h,
-  loading,
-  note,
-  pager,
-  reporting,
-  route,
-  select,
-  sentences,
-  show,
-  toast,
-  whole,
-} from "./dom.js";
+import { get, send } from "./api.js";
+import { fill, h } from "./dom.js";
+import { show, toast } from "./feedback.js";
+import { fixed, whole } from "./format.js";
 import { kbd, shortcuts } from "./keys.js";
+import { exportDialog } from "./review-export.js";
+import { route } from "./routes.js";
+import { button, empty, gauge, loading, note, pager, select, sentences } from "./widgets.js";
 
 const DECISIONS = ["idiom", "fixed term", "literal", "not a phrase"];
 const COLUMNS = {
@@ -45,15 +31,6 @@ const SHOWN = {
   undecided: "Undecided",
   ...Object.fromEntries(DECISIONS.map((d) => [d, `Marked ${d}`])),
 };
-const EXPORTS = {
-  xlsx: "Glossary (xlsx)",
-  csv: "Glossary (CSV)",
-  tbx: "TBX termbase",
-  solr: "Solr synonyms",
-  spacy: "spaCy patterns",
-  vale: "Vale rule",
-  list: "Plain list",
-};
 const LIMIT = 50;
 // These outlive the page, so that a look at a phrase in Explore loses neither place nor undo.
 const undoable = [];
@@ -72,8 +49,11 @@ export function reviewPage({ session, query }) {
   view.offset = Number(view.offset) || 0;
   const hasCorpus = session.models.some((model) => model.has_corpus);
   const [list, tally, kinds] = [h("div.review"), h("span.muted"), h("span")];
-  let [page, cursor, examples] = [{ rows: [], total: 0 }, returning ? lastPlace.cursor : 0, {}];
+  let page = { rows: [], total: 0 };
+  let cursor = returning ? lastPlace.cursor : 0;
+  let examples = null; // Once they have come: { found } by phrase, or { error }.
 
+  /** Apply `changes` to the view, fetch its page, and put the cursor on row `to`. */
   async function load(changes, to = 0, waiting) {
     Object.assign(view, { offset: 0 }, changes);
     page = { ...page, rows: [] };
@@ -88,7 +68,7 @@ export function reviewPage({ session, query }) {
         history.replaceState(null, "", route("review", view));
         drawKinds();
         drawTally(page.decided);
-        examples = {};
+        examples = null;
         return page.rows.length
           ? drawTable()
           : empty("No phrases here", "Try another search, list or filter.");
@@ -104,21 +84,24 @@ export function reviewPage({ session, query }) {
 
   async function loadExamples(rows) {
     const asked = { lang: view.lang, phrases: rows.map((row) => row.phrase) };
-    const found = await send("POST", "review/examples", asked).catch((error) => ({ "": error }));
+    const answer = await send("POST", "review/examples", asked).then(
+      (found) => ({ found }),
+      (error) => ({ error }),
+    );
     if (rows !== page.rows || !list.isConnected) return;
-    examples = { found };
+    examples = answer;
     // The buttons stay: one that is replaced while it is held down loses its click.
     list.querySelector(".detail .loading")?.replaceWith(drawExamples());
     reveal();
   }
 
   function drawExamples() {
-    const [{ found }, { phrase }] = [examples, page.rows[cursor]];
-    if (!found) return loading("Finding examples…");
-    const contexts = Object.hasOwn(found, phrase) ? found[phrase] : [];
+    if (!examples) return loading("Finding examples…");
+    if (examples.error) return note(examples.error.message);
+    const contexts = examples.found[page.rows[cursor].phrase];
     return contexts.length
       ? sentences(contexts, view.lang)
-      : note(found[""]?.message ?? "No examples in this model's corpus.");
+      : note("No examples in this model's corpus.");
   }
 
   function drawKinds() {
@@ -221,7 +204,7 @@ export function reviewPage({ session, query }) {
     drawDetail();
   }
 
-  /** Rows decided on this page may have left the filter, and then take up no room before the next. */
+  /** The next page starts earlier by the rows that a decision has taken out of the filter. */
   function turnPage() {
     const stays = ({ decision }) =>
       view.shown === "all" || (decision ?? "undecided") === view.shown;
@@ -316,7 +299,7 @@ export function reviewPage({ session, query }) {
         "div.row",
         tally,
         button([kbd("z"), "Undo"], undo),
-        button("Export…", () => exportDialog(view.lang, session)),
+        button("Export…", () => exportDialog(view.lang, session, () => saving)),
       ),
     ),
     h(
@@ -351,41 +334,4 @@ export function reviewPage({ session, query }) {
 
 function badge(decision, state = "") {
   return decision && h(`span.badge.choice-${DECISIONS.indexOf(decision)}${state}`, decision);
-}
-
-function exportDialog(lang, { project_file }) {
-  const format = select(EXPORTS, "xlsx", {});
-  const fetching = (path, query) =>
-    reporting(async () => {
-      await saving;
-      await download(path, query());
-    });
-  dialog(
-    "Export",
-    h(
-      "div.stack",
-      h(
-        "div.row.bottom",
-        field("The idioms and fixed terms, as", format),
-        button(
-          "Download",
-          fetching("review/export", () => ({ lang, to: format.value })),
-          { class: "primary" },
-        ),
-      ),
-      h(
-        "div",
-        button(
-          "Download all decisions (CSV)",
-          fetching("review/decisions", () => ({})),
-        ),
-      ),
-      note(
-        h("code", "export --decisions"),
-        " and ",
-        h("code", "fit"),
-        ` on the command line read that table, and also ${project_file} itself.`,
-      ),
-    ),
-  );
 }

@@ -1,7 +1,8 @@
 // The two ways to label a phrase, as annotators and the moderator see them.
 
-import { button, h } from "./dom.js";
+import { h } from "./dom.js";
 import { kbd } from "./keys.js";
+import { button } from "./widgets.js";
 
 export const SCHEMES = { classes: "Three classes", scales: "0–5 scales" };
 export const STRATEGIES = {
@@ -9,15 +10,16 @@ export const STRATEGIES = {
   idiomatic: "Likely idioms first",
   uncertain: "Uncertain first",
 };
-export const CLASSES = [
+const CLASSES = [
   ["Non-compositional", "Its meaning does not follow from its words"],
   ["Compositional", "It means what its words say"],
   ["Ambiguous", "Literal in some contexts, and not in others"],
 ];
 
 /**
- * The questions about one item. `onComplete` gets the label as soon as all are answered.
- * Returns the element, and `press`, which answers the open question.
+ * The questions about one item, filled in with the label `given` if it has one.
+ * `onComplete` gets the label as soon as all are answered.
+ * Returns the `element`, the `keys` that `press` takes as an answer, and `back`.
  */
 export function ballot(scheme, item, given, onComplete) {
   const questions =

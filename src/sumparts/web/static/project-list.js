@@ -1,24 +1,14 @@
 // Annotate: the list of projects, and the form for a new one.
 
 import { get, send } from "./api.js";
-import {
-  card,
-  counted,
-  dropZone,
-  empty,
-  field,
-  h,
-  lazy,
-  note,
-  route,
-  select,
-  show,
-  toast,
-  whole,
-} from "./dom.js";
+import { h } from "./dom.js";
+import { lazy, show, toast } from "./feedback.js";
+import { describeProject, progress } from "./project.js";
+import { route } from "./routes.js";
 import { SCHEMES, STRATEGIES } from "./schemes.js";
+import { card, dropZone, empty, field, note, select } from "./widgets.js";
 
-export function projectsPage({ session }) {
+export function projectListPage({ session }) {
   const listed = lazy(async () => {
     const projects = await get("projects");
     return projects.length
@@ -32,31 +22,6 @@ export function projectsPage({ session }) {
   return [
     h("div.heading", h("h1", "Annotate")),
     h("div.columns", listed, card("New project", newProject(session))),
-  ];
-}
-
-export const describeProject = ({ items, lang, scheme, strategy }) =>
-  [
-    counted(items, "phrase"),
-    lang,
-    SCHEMES[scheme],
-    `${STRATEGIES[strategy]} order`.replace("first order", "first"),
-  ]
-    .join(" · ")
-    .toLowerCase();
-
-export function progress({ statuses, items }) {
-  const order = ["agreed", "ruled", "disputed", "waiting"];
-  return [
-    h(
-      "div.shares",
-      { "aria-hidden": "true" },
-      order.map((name) => h(`i.${name}`, { "--size": statuses[name] / items })),
-    ),
-    h(
-      "p.legend",
-      order.map((name) => h(`span.${name}`, `${whole(statuses[name])} ${name}`)),
-    ),
   ];
 }
 
