@@ -123,17 +123,16 @@ import os, resource
 os.environ.update(POLARS_MAX_THREADS="2", OPENBLAS_NUM_THREADS="1", NUMBA_NUM_THREADS="2")
 resource.setrlimit(resource.RLIMIT_DATA, ({megabytes} << 20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, ({seconds},) * 2)
-from sumparts.cli import main
-main()
 """
+MAIN = "from sumparts.cli import main; main()"
 
 
 @pytest.fixture
 def capped(run):
     """As `run`, but the test fails if the command needs more memory or CPU time than this."""
 
-    def command(*arguments, stdin=b"", megabytes=1500, seconds=30):
-        start = "-c", CAPPED.format(megabytes=megabytes, seconds=seconds)
+    def command(*arguments, stdin=b"", megabytes=1500, seconds=30, program=MAIN):
+        start = "-c", CAPPED.format(megabytes=megabytes, seconds=seconds) + program
         code, printed, said = run(*arguments, stdin=stdin, start=start)
         assert code >= 0, f"killed by signal {-code}, at a cap on memory or time: {said[-500:]}"
         assert "out of memory" not in said

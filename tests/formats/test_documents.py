@@ -57,6 +57,9 @@ def test_plain_text_is_unwrapped(source, expected):
             '=== "A"\n\n    ??? tip\n\n\t    red tape\n\n            code\n\nb\n\n    c',
             ["A", "red tape", "b"],
         ),
+        ('a <span translate="no">red *tape*</span> b', ["a ¤ b"]),
+        ('<div translate="no">\n\nred tape\n\n</div>\n\nend', ["end"]),
+        ("import duties are red tape {x}", ["import duties are red tape {x}"]),
         ("```\n!!! note\n\n    red tape\n```\nTitle\n===", ["Title"]),
     ],
 )
@@ -76,10 +79,51 @@ def test_markdown(source, expected):
         ("<p>red tape<!-- never closed <p>cash cow", ["red tape"]),
         ("<script>a = '<!--'</script><p>red tape", ["red tape"]),
         ("1 < 2 red tape", ["1 < 2 red tape"]),
+        ('red <span translate="NO">cash <span>c</span>ow</span> tape', ["red ¤ tape"]),
+        (
+            '<div class="a notranslate">x <i translate="yes">red</i><i translate>tape</i>',
+            ["red¤tape"],
+        ),
+        ('<ul><li translate="no">cash cow<li>red tape</ul>', ["red tape"]),
+        ('<div><p translate="no">cash cow</div>red tape', ["red tape"]),
+        ('<img translate="no" src="a">red tape', ["red tape"]),
+        ('<html translate="no"><body class="notranslate"><p>red tape', ["red tape"]),
     ],
 )
 def test_html(source, expected):
     assert sentences(source, "html") == expected
+
+
+MDX = """\
+import {RedTape} from "./red tape"
+import Tabs from "@theme/Tabs"
+
+export function Note() {
+
+  return "cash cow";
+}
+
+We pay the
+import duty {props.redTape} {/* old hat */}
+
+<Tabs values={[{label: "night owl"}]} onPick={() => "hot dog"}>
+
+    An indented silver bullet.
+
+</Tabs>
+
+```js
+
+export const open = {
+```
+
+The end.
+"""
+
+
+def test_mdx_is_read_without_its_javascript():
+    text = parse_document(MDX, "markdown", "a.mdx").prose.text.replace(OBJECT, "")
+    assert " ".join(text.split()) == "We pay the import duty An indented silver bullet. The end."
 
 
 PO = r"""# red tape

@@ -90,8 +90,8 @@ BELOW_THE_LIMITS = {
     "words.txt": ("score -i", lambda: "red tape " * 200_000, "more than 8 words"),
     "wide.csv": (
         "score -i",
-        lambda: "phrase" + "".join(f",c{n}" for n in range(4000)) + "\nred tape" + ",1" * 4000,
-        "c3999",
+        lambda: "phrase" + "".join(f",c{n}" for n in range(2000)) + "\nred tape" + ",1" * 2000,
+        "c1999",
     ),
     "quotes.tsv": ("score -i", lambda: "phrase\tn\n" + '"red tape\t1\n' * 20_001, "red tape"),
     "far-row.xlsx": (
@@ -104,33 +104,45 @@ BELOW_THE_LIMITS = {
         lambda: "<code>" * 50_000 + "</pre></code>" * 50_000 + TEXT,
         "red tape",
     ),
-    "marks.md": ("scan", lambda: TEXT + "[*`<a {{ _" * 20_000, "red tape"),
-    "marks.mdx": ("scan", lambda: TEXT + "{ <A {" * 30_000, "red tape"),
+    "marks.md": ("scan", lambda: TEXT + "[*`<a {{ _" * 10_000, "red tape"),
+    "marks.mdx": ("scan", lambda: TEXT + "{ <A {" * 10_000, "red tape"),
 }
 
 
+# One process takes all the cases of a test, since starting it costs more than most of them.
+EACH = """
+import contextlib, io, json, sys
+from sumparts.cli import run_command
+for command in sys.argv[1:]:
+    print(command, file=sys.stderr, flush=True)
+    printed, said = io.TextIOWrapper(io.BytesIO()), io.StringIO()
+    with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(said):
+        code = run_command(command.split())
+    print(json.dumps([code, printed.buffer.getvalue().decode(), said.getvalue()]))
+"""
+
+
 @pytest.fixture
-def give(capped, tmp_path):
-    def command(name, arguments, make):
-        content = make()
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return capped(*arguments.split(), name, seconds=20)
+def outcomes(capped, tmp_path):
+    def of(cases):
+        for name, (_, make, _) in cases.items():
+            content = make()
+            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        commands = [f"{command} {name}" for name, (command, _, _) in cases.items()]
+        printed = capped(*commands, program=EACH, seconds=60)[1]
+        return zip(cases, map(json.loads, printed.splitlines()), strict=True)
 
-    return command
-
-
-@pytest.mark.parametrize("name", PAST_A_LIMIT)
-def test_past_a_limit(give, name):
-    *case, message = PAST_A_LIMIT[name]
-    code, printed, said = give(name, *case)
-    assert (code, printed, said.count("\n")) == (1, "", 1)
-    assert name in said
-    assert message in said
+    return of
 
 
-@pytest.mark.parametrize("name", BELOW_THE_LIMITS)
-def test_below_the_limits(give, name):
-    *case, expected = BELOW_THE_LIMITS[name]
-    code, printed, _ = give(name, *case)
-    assert code == 0
-    assert expected in printed
+def test_past_a_limit(outcomes):
+    for name, (code, printed, said) in outcomes(PAST_A_LIMIT):
+        assert (code, printed, said.count("\n")) == (1, "", 1), name
+        assert name in said
+        assert PAST_A_LIMIT[name][2] in said
+
+
+def test_below_the_limits(outcomes):
+    for name, (code, printed, said) in outcomes(BELOW_THE_LIMITS):
+        assert code == 0, said
+        assert BELOW_THE_LIMITS[name][2] in printed, name

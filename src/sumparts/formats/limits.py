@@ -1,4 +1,4 @@
-"""The limits on lists, tables and lexicons. They keep the cost of a file in step with its size."""
+"""The limits on tables, lexicons and documents, which keep their cost in step with their size."""
 
 import itertools
 from collections.abc import Iterable, Iterator
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from sumparts.errors import DataError
 
 LONGEST_LINE = 20_000_000
+LONGEST_DOCUMENT_LINE = 200_000_000
 MOST_COLUMNS = 16_384
 DEEPEST_XML = 100
 # Memory is spent on empty cells too, though a file need not store them.
@@ -30,19 +31,25 @@ def line_blocks(
     chunks: Iterable[str], name: str, longest: int = LONGEST_LINE
 ) -> Iterator[tuple[int, str]]:
     """Blocks of whole lines, each with its first line's number. An unended last line is alone."""
-    line, rest = 1, ""
+    line, size, unended = 1, 0, list[str]()
     for chunk in chunks:
-        if len(rest) + len(chunk.partition("\n")[0]) > longest:
+        if size + len(chunk.partition("\n")[0]) > longest:
             raise DataError(
-                f"{name}, line {line}: too long, at over {longest:,} characters; write an entry "
-                "on each line"
+                f"{name}, line {line}: too long, at over {longest:,} characters; split it"
             )
-        block, newline, rest = (rest + chunk).rpartition("\n")
+        block, newline, rest = chunk.rpartition("\n")
         if newline:
-            yield line, block + newline
-            line += block.count("\n") + 1
-    if rest:
-        yield line, rest
+            yield line, "".join([*unended, block, newline])
+            line, size, unended = line + block.count("\n") + 1, 0, []
+        unended.append(rest)
+        size += len(rest)
+    if size:
+        yield line, "".join(unended)
+
+
+def bounded_text(chunks: Iterable[str], name: str) -> str:
+    """A whole file, of a kind that programs write as one line."""
+    return "".join(block for _, block in line_blocks(chunks, name, LONGEST_DOCUMENT_LINE))
 
 
 def bounded_lines(chunks: Iterable[str], name: str, longest: int = LONGEST_LINE) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Scanning documents: many small ones at a time, a large one in pieces."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -20,6 +21,8 @@ FINDING_FIELDS = {
     **dict.fromkeys(["score", "literal_here"], pl.Float64),
 }
 _BLOCK_CHARACTERS = 4_000_000
+# Where a text can be cut safely, even if it is one line. So long a word is no abbreviation.
+_SENTENCE_END = re.compile(r"\n|\. (?<=[a-zа-я]{9}\. )(?=[A-ZА-Я])")
 _SCRIPT_SAMPLE = 5000
 
 
@@ -94,9 +97,10 @@ def _batches(documents: Iterable[Document], characters: int) -> Iterator[list[Do
 
 
 def _find_in_blocks(finder: Finder, text: str, threads: int) -> pl.DataFrame:
-    """The text is cut at line breaks, which no sentence crosses."""
     count = max(round(len(text) / _BLOCK_CHARACTERS), 1)
-    cuts = {text.rfind("\n", 0, len(text) * n // count) + 1 for n in range(count)}
+    size = len(text) // count
+    ends = (_SENTENCE_END.search(text, n * size, (n + 1) * size) for n in range(1, count))
+    cuts = {0, *(end.end() for end in ends if end)}
     bounds = [*sorted(cuts), len(text)]
     if count > 1:
         finder.store.preload()

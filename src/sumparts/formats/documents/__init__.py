@@ -9,6 +9,7 @@ from sumparts.formats.corpus import check_is_text
 from sumparts.formats.documents.plain import plain_prose
 from sumparts.formats.documents.prose import Prose
 from sumparts.formats.folders import find_files
+from sumparts.formats.limits import bounded_text
 from sumparts.formats.streams import Sources, format_suffix, read_text, source_name
 from sumparts.records import Markup
 
@@ -33,8 +34,8 @@ def read_documents(
 ) -> Iterator[Document]:
     """Files, and those of a known suffix under folders. Line ends stay as they are."""
     for file in find_files(sources, SUFFIXES, "text, Markdown, HTML, PO or XLIFF"):
-        source = "".join(read_text(file, encoding, repair=True, keep_line_ends=True))
         name = source_name(file).encode(errors="replace").decode()
+        source = bounded_text(read_text(file, encoding, repair=True, keep_line_ends=True), name)
         check_is_text(source[:4096], name)
         kind = markup or SUFFIXES.get(format_suffix(file), "text")
         yield parse_document(source, kind, name, translations=translations)

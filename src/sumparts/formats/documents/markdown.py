@@ -27,9 +27,6 @@ _FRONT_MATTER = re.compile(
 _ADMONITION = re.compile(r'(?:(?:!!!|\?\?\?\+?) +[\w -]++|===[!+]* +(?="))(?:"(.*)")?\s*+')
 _FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)")
 _MDX_MODULE = re.compile(r"(?:import|export)[ {*]")
-# Expressions and comments, and the tags of components, which may span lines or hold expressions.
-_BRACES = r"\{(?:[^{}]{1,2000}+|\{[^{}]{0,2000}+\}){0,100}+\}"
-_MDX_EXPRESSION = re.compile(rf"<[A-Z](?:[^<>{{\n]{{1,2000}}+|{_BRACES}){{0,100}}+>|{_BRACES}")
 # The parser rewrites NULs and a table's "\|"; what lies between them is as in the file.
 _VERBATIM = re.compile(r"[^\ufffd|]+|\|")
 # Each search for a closing mark is bounded, so that marks never closed cost little.
@@ -47,12 +44,17 @@ _INLINE = re.compile(
     r"|\](?:\((?:[^()\n]|\([^()\n]*+\))*+\)|\[[^\[\]\n]*+\])?"
     r"|(?<!\S)(?P<lone>[*_]++)(?!\S)|\*++|~~|`++|(?<![^\W_])_++|_++(?![^\W_])|(?P<inner>_++))"
 )
+# Expressions and comments, and the tags of components, which may hold expressions.
+_BRACES = r"\{(?:[^{}\n]{1,2000}+|\{[^{}\n]{0,2000}+\}){0,100}+\}"
+_MDX_INLINE = re.compile(
+    rf"(?P<script><[A-Z](?:[^<>{{\n]{{1,2000}}+|{_BRACES}){{0,100}}+>|{_BRACES})|{_INLINE.pattern}"
+)
 
 
 def markdown_prose(source: str, *, mdx: bool = False) -> Prose:
     """MDX has JavaScript in it, and in return no indented code."""
-    prose = Prose(source).keep(_block_spans(source, mdx)).sub(_INLINE, _inline_text)
-    return prose.sub(_MDX_EXPRESSION, lambda _: OBJECT) if mdx else prose
+    blocks = Prose(source).keep(_block_spans(source, mdx))
+    return blocks.sub(_MDX_INLINE if mdx else _INLINE, _inline_text)
 
 
 def _block_spans(source: str, mdx: bool) -> Iterator[Edit]:
@@ -117,6 +119,6 @@ def _without_admonitions(lines: Iterable[str]) -> Iterator[str]:
 def _inline_text(match: re.Match[str]) -> str:
     if match["entity"]:
         return decode_entity(match)
-    if match["object"]:
+    if match["object"] or match.lastgroup == "script":
         return OBJECT
     return " " if match["space"] else match["escaped"] or match["lone"] or match["inner"] or ""

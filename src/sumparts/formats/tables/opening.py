@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sumparts.errors import DataError
 from sumparts.formats.database import Database, decision_rows, is_database
-from sumparts.formats.limits import bounded_lines
+from sumparts.formats.limits import bounded_lines, bounded_text
 from sumparts.formats.peeking import peek_bytes
 from sumparts.formats.streams import (
     Source,
@@ -55,6 +55,6 @@ def open_rows(
             raise DataError(f"{name}: not UTF-8 text; if it is UTF-16, add --encoding utf-16-le")
         text = itertools.chain([opening], chunks)
         if is_json(opening, suffix):
-            return json_rows("".join(text), name, layout.default[0])
+            return json_rows(bounded_text(text, name), name, layout.default[0])
         batches = delimited_rows(bounded_lines(text, name), name, suffix, layout)
     return None, map(Rows.without_text_marks, batches)
