@@ -25,6 +25,7 @@ _DAMAGE, _MARK_DAMAGE = "\udfff", "sumparts.mark_damage"
 _COMPRESSION_SUFFIXES = {".gz", ".bz2", ".xz", ".zst"}
 _CHUNK_BYTES = 1 << 20
 _LARGE_BZIP2_BYTES = 1 << 20
+_BZIP2_TRAILER_BYTES = 11
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +59,7 @@ def read_bytes(source: Source, advance: Advance | None = None, threads: int = 1)
         reported = 0
         try:
             in_parallel = threads > 1 and _is_large_bzip2(source)
-            for chunk, position in _bunzip(name, threads) if in_parallel else _decompress(stored):
+            for chunk, position in _bunzip(stored, threads) if in_parallel else _decompress(stored):
                 if advance:
                     advance(position - reported)
                     reported = position
@@ -78,6 +79,13 @@ def _decompress(stored: BinaryIO) -> Iterator[tuple[bytes, int]]:
     while chunk := stream.read(_CHUNK_BYTES):
         position = stored.tell() if stored.seekable() else position + len(chunk)
         yield chunk, position
+    _check_is_finished(stored)
+
+
+def _check_is_finished(stored: BinaryIO) -> None:
+    """Decompressors take a damaged header between two streams for the end of the file."""
+    if stored.read(_CHUNK_BYTES).strip(b"\0"):
+        raise ValueError("one of its streams does not open")
 
 
 def _is_large_bzip2(source: Source) -> bool:
@@ -85,13 +93,15 @@ def _is_large_bzip2(source: Source) -> bool:
     return path.suffix == ".bz2" and path.is_file() and path.stat().st_size >= _LARGE_BZIP2_BYTES
 
 
-def _bunzip(path: str, threads: int) -> Iterator[tuple[bytes, int]]:
+def _bunzip(stored: BinaryIO, threads: int) -> Iterator[tuple[bytes, int]]:
     """Of the four formats, only bzip2 is too slow on one core to feed the others."""
     import indexed_bzip2
 
-    with indexed_bzip2.open(path, parallelization=threads) as stream:
+    with indexed_bzip2.open(stored.name, parallelization=threads) as stream:
         while chunk := stream.read(_CHUNK_BYTES):
             yield chunk, stream.tell_compressed() // 8
+        stored.seek(stream.tell_compressed() // 8 + _BZIP2_TRAILER_BYTES)
+    _check_is_finished(stored)
 
 
 def read_text(

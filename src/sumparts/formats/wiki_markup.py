@@ -5,12 +5,14 @@ minutes. None of those holds prose, so they are first cut out in linear time, wh
 its work. It then reads the links and entities of one paragraph at a time.
 """
 
-import html
+import re
 from collections.abc import Sequence
 
 import polars as pl
 from mwparserfromhell.parser import CTokenizer, tokens
 from mwparserfromhell.parser.tokenizer import Tokenizer
+
+from sumparts.formats.documents.prose import ENTITY, decode_entity
 
 # An element can hold those of an earlier group, so each group is cut in a pass of its own.
 _ELEMENTS_WITHOUT_PROSE = (
@@ -55,7 +57,7 @@ def plain_text(pages: Sequence[str], namespaces: Sequence[str]) -> str:
     shown = [_shown(tokeniser.tokenize(each, 0, True)) for each in paragraphs.gather(marked)]
     lines = lines.with_columns(paragraphs.scatter(marked, pl.Series(shown, dtype=pl.String)))
     # A pronunciation in a template leaves its parentheses behind.
-    tidy = line.str.replace_all(r" \([\s,;]*\)|[\n\r]", "").str.strip_chars()
+    tidy = line.str.replace_all(r" \([\s,;]*\)|\r", "").str.strip_chars()
     lines = lines.with_columns(tidy).filter(line.str.contains(r"\w"))
     opening = pl.when(pl.col("page").is_first_distinct()).then(pl.lit("\n\n"))
     prose: str = lines.select((opening.otherwise(pl.lit("\n")) + line).str.join("")).item()
@@ -115,4 +117,4 @@ def _shown(stream: list[tokens.Token]) -> str:
             hides_address = False
         elif kind in _ENTITY_MARKS:
             pieces.append(_ENTITY_MARKS[kind])
-    return html.unescape("".join(pieces))
+    return re.sub(ENTITY, decode_entity, "".join(pieces))
