@@ -8,6 +8,7 @@ from sumparts.errors import DataError
 LONGEST_UNCUT_LINE = 64_000_000
 # Between documents if possible, and else where a line is sure not to be wrapped.
 _CUTS = ("\n\n", ".\n", "\n")
+_LONGEST_GAP = 10_000
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +52,8 @@ class TextBlocks:
             cut = text.find("\n", end, start + LONGEST_UNCUT_LINE)
         if cut >= 0:
             cut = text.index("\n", cut)
-            return start + len(text[start:cut].rstrip()) if text[start:cut].strip() else cut
+            before = text[max(cut - _LONGEST_GAP, start + 1) : cut]
+            return cut - len(before) + len(before.rstrip())
         if len(text) - start <= LONGEST_UNCUT_LINE:
             return None
         if (cut := text.rfind(" ", end, start + LONGEST_UNCUT_LINE)) < 0:

@@ -58,8 +58,8 @@ def read_bytes(source: Source, advance: Advance | None = None, threads: int = 1)
     with opened as stored:
         reported = 0
         try:
-            in_parallel = threads > 1 and _is_large_bzip2(source)
-            for chunk, position in _bunzip(stored, threads) if in_parallel else _decompress(stored):
+            chunks = _bunzip(stored, threads) if _is_large_bzip2(source) else _decompress(stored)
+            for chunk, position in chunks:
                 if advance:
                     advance(position - reported)
                     reported = position
@@ -94,7 +94,7 @@ def _is_large_bzip2(source: Source) -> bool:
 
 
 def _bunzip(stored: BinaryIO, threads: int) -> Iterator[tuple[bytes, int]]:
-    """Of the four formats, only bzip2 is too slow on one core to feed the others."""
+    """The standard library's bzip2 is too slow to feed more than three cores."""
     import indexed_bzip2
 
     with indexed_bzip2.open(stored.name, parallelization=threads) as stream:

@@ -38,9 +38,15 @@ def read_jsonl(lines: Iterable[str], name: str, text_field: str) -> Iterator[str
     fields = [key for record in first for key, value in record.items() if _is_text(value)]
     field = _choose(list(dict.fromkeys(fields)), text_field, name)
     texts = (record.get(field) for record in itertools.chain(first, records))
-    # JSON can escape half of a surrogate pair, which is no character.
+    repaired = 0
     for document in _documents(texts, name, field):
-        yield document if document.isascii() else _SURROGATE.sub("\ufffd", document)
+        try:
+            document.encode()
+        except UnicodeEncodeError:  # JSON can escape half of a surrogate pair.
+            document, repaired = _SURROGATE.sub("\ufffd", document), repaired + 1
+        yield document
+    if repaired:
+        log.warning(f"{name}: replaced half a character in {repaired:,} record(s)")
 
 
 def is_parquet(file: Source) -> bool:
@@ -119,8 +125,9 @@ def _documents(texts: Iterable[object], name: str, field: str) -> Iterator[str]:
         if isinstance(text, list) and _is_text(text):
             text = "\n".join(text)
         if isinstance(text, str):
-            lines = text.replace("\r\n", "\n").replace("\r", "\n").strip("\n")
-            yield "\n\n" + _BLANK_LINES.sub("\n", lines)
+            if "\r" in text:
+                text = text.replace("\r\n", "\n").replace("\r", "\n")
+            yield "\n\n" + (_BLANK_LINES.sub("\n", text) if "\n" in text else text)
         else:
             without_text += 1
     if without_text:
