@@ -26,7 +26,7 @@ from sumparts.corpus.shards import Corpus
 from sumparts.languages.russian.kinds import Kind
 from sumparts.languages.russian.tagger import load_tagger
 from sumparts.model.drafts import new_model
-from sumparts.model.queries import all_signals, derive, look_up
+from sumparts.model.queries import all_signals, look_up, with_derived_signals
 from sumparts.model.store import BUNDLED, Store, write_scorer
 from sumparts.phrases.candidates import mine_candidates
 from sumparts.phrases.parts import find_parts
@@ -126,7 +126,7 @@ def thinned(english: Store, signals: pl.DataFrame, random: np.random.Generator) 
         *(pl.when(flags).then(pl.col(names)).name.keep() for flags, names in kept),
         pl.col(KINDS["listing"]) * pl.lit(listed),
     )
-    return derive(english, hidden)
+    return with_derived_signals(english, hidden)
 
 
 def typical_signals(store: Store) -> pl.DataFrame:

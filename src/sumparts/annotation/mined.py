@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from sumparts.annotation.schemes import CLASSES, understand_classes
+from sumparts.annotation.schemes import CLASSES, parse_classes
 from sumparts.api.model import load
 from sumparts.formats.phrases import read_phrases
 from sumparts.formats.streams import Source
@@ -63,7 +63,7 @@ class MinedSet:
 
 def read_classes(source: Source, encoding: str | None = None) -> pl.DataFrame:
     table = read_phrases(source, encoding)
-    return pl.DataFrame({"phrase": table.cells["phrase"], "class": understand_classes(table)})
+    return pl.DataFrame({"phrase": table.cells["phrase"], "class": parse_classes(table)})
 
 
 def pattern_by_class(items: pl.DataFrame, classes: Sequence[str] = CLASSES) -> pl.DataFrame:

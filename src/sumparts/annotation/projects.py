@@ -10,7 +10,7 @@ from typing import Literal
 
 import polars as pl
 
-from sumparts.annotation.schemes import HIGHEST, LABELS, LITERAL, Scheme, understand_labels
+from sumparts.annotation.schemes import HIGHEST, LABELS, LITERAL, Scheme, parse_labels
 from sumparts.errors import DataError, UsageError
 from sumparts.formats.database import Database
 from sumparts.formats.labels import without_repeats
@@ -162,7 +162,7 @@ class Project:
         )
         table.require(numbers.is_not_null(), phrases, "a phrase of this project")
         rows = table.cells.select(numbers.alias("item"), pl.col("annotator").str.to_lowercase())
-        rows = without_repeats(table, rows.hstack(understand_labels(table, self.scheme)))
+        rows = without_repeats(table, rows.hstack(parse_labels(table, self.scheme)))
         with self.database.writing() as tables:
             _add_annotators(tables, self.id, table.cells["annotator"].unique(maintain_order=True))
             ids = {annotator.name.lower(): annotator.id for annotator in self.annotators()}

@@ -21,6 +21,7 @@ MOST_CONTEXTS = 5
 LONGEST_PHRASE = 200
 LONGEST_SENTENCE = 2000
 _NAME_SHARE = 0.5
+# So many times the size is drawn, because some phrases are then left out.
 _SPARE = 2
 
 log = logging.getLogger(__name__)
@@ -40,13 +41,13 @@ def draw_sample(model: Model, size: int, min_count: int, seed: int) -> pl.DataFr
         .select(phrase=pl.coalesce("phrase", "key").shuffle(seed))
         .head(_SPARE * size + 100)
     )
-    none = DataError(f"no phrase is used {min_count:,} times; ask for fewer uses")
+    too_rare = DataError(f"no phrase is used {min_count:,} times; ask for fewer uses")
     if frequent.is_empty():
-        raise none
+        raise too_rare
     # The model also holds dictionary entries that fit no pattern of the language.
     sample = describe_sample(model, frequent).drop_nulls("pattern").head(size)
     if sample.is_empty():
-        raise none
+        raise too_rare
     if len(sample) < size:
         log.warning(f"only {len(sample):,} phrases are used {min_count:,} times or more")
     return sample
@@ -127,7 +128,7 @@ def _add_sentences(model: Model, items: pl.DataFrame) -> pl.DataFrame:
 
 
 def _patterns(model: Model, items: pl.DataFrame) -> pl.Series:
-    """As `candidates` finds them when it reads the phrases and their sentences."""
+    """Each item's pattern, such as "ADJ NOUN", mined from the phrases and their sentences."""
     language = model.store.language
     texts = pl.concat([items["phrase"], items["sentence"].explode().drop_nulls().alias("phrase")])
     with tempfile.TemporaryDirectory(prefix="sumparts-") as folder:

@@ -12,6 +12,7 @@ Scheme = Literal["classes", "scales"]
 CLASSES = ("non-compositional", "compositional", "ambiguous")
 AMBIGUOUS = 2
 LABELS = ("label", *WORD_LABELS)
+# The highest label of each scheme, and the label that means fully literal.
 HIGHEST: dict[Scheme, int] = {"classes": AMBIGUOUS, "scales": 5}
 LITERAL: dict[Scheme, int] = {"classes": 1, "scales": 5}
 _CLASS_NAMES = {
@@ -21,7 +22,7 @@ _CLASS_NAMES = {
 _ANY_CLASS = "0, 1, 2 or the name of a class"
 
 
-def understand_labels(table: Table, scheme: Scheme) -> pl.DataFrame:
+def parse_labels(table: Table, scheme: Scheme) -> pl.DataFrame:
     """The `LABELS` of a table from `read_labels` as numbers. A class may be given by name."""
     allowed = [float(label) for label in range(HIGHEST[scheme] + 1)]
     what = _ANY_CLASS if scheme == "classes" else "a whole number from 0 to 5"
@@ -36,7 +37,7 @@ def understand_labels(table: Table, scheme: Scheme) -> pl.DataFrame:
     return numbers.cast(pl.Int64)
 
 
-def understand_classes(table: Table) -> pl.Series:
+def parse_classes(table: Table) -> pl.Series:
     """The class that a table of phrases gives each row, as a number; null where it gives none."""
     if (cells := table.column("class", "paper_class", "label", "score")) is None:
         raise DataError(f"{table.name}: no column named class; add one with {_ANY_CLASS}")

@@ -21,9 +21,9 @@ from sumparts.model.learner import EXAMPLE_FEATURES, EXAMPLES, UNJOINED, Recipe,
 from sumparts.model.paper import Targets
 from sumparts.model.queries import all_signals, look_up
 from sumparts.model.store import Store, write_scorer
-from sumparts.records import Learner
+from sumparts.records import LITERAL_FROM, Learner
 from sumparts.scoring.fitting import FEATURES, fit_scorer
-from sumparts.scoring.learners import CLASSIFIERS, LITERAL_FROM
+from sumparts.scoring.learners import CLASSIFIERS
 from sumparts.scoring.scorer import checksums
 
 FEWEST_RATINGS = 20
@@ -47,14 +47,25 @@ def fit(
     threads: int | None = None,
     seed: int = 0,
 ) -> Model:
-    """Write to `target` a model with the evidence of `model` and a scorer fitted to `ratings`.
+    """Train a scorer on your own ratings, and write a copy of `model` that uses it.
 
-    A DataFrame has `phrase` and a `rating` from 0 (idiomatic) to 1. It may add `head_rating`,
-    `modifier_rating`, a `weight`, and a `target` to learn in place of the rating.
     `evaluate` on the same ratings then gives the cross-validated accuracy.
 
-    A `learner` takes the place of our scorer. `alpha` is for Jana et al.'s regressors, and
-    `encoder` for the learner "signals".
+    Args:
+        ratings: A table file, the name of a published set, or a DataFrame of `phrase` and a
+            `rating` from 0 (idiomatic) to 1. That may add `head_rating`, `modifier_rating`, a
+            `weight`, and a `target` to learn in place of the rating.
+        target: The folder to write.
+        model: Whose evidence to keep: a model, its folder or a language code.
+        learner: A learner of the papers, or "signals", in place of the default scorer.
+        alpha: With one of Jana et al.'s regressors, the weight of the ball in Eq. 7.
+        encoder: With the learner "signals", a Hugging Face encoder whose states are added.
+        column: The file's column of ratings, if it is not obvious.
+        higher_is: What a high rating in the file means: "compositional" or "idiomatic".
+        data: A folder that holds a published set, which is otherwise downloaded.
+
+    Returns:
+        The new model.
     """
     check_range("seed", seed, 0, 2**32 - 1)
     check_range("alpha", alpha, 0, 1)
@@ -66,23 +77,18 @@ def fit(
     name = "a table" if isinstance(ratings, pl.DataFrame) else Path(source_name(ratings)).name
     ratings = as_ratings(ratings, column, higher_is, encoding, data)
     if learner and learner != "signals":
-        store.vectors(f"--learner {learner}")
+        store.require_vectors(f"--learner {learner}")
     with new_model(Path(target)) as draft:
         folder = draft.folder
         signals, table = training_data(store, ratings, quiet=learner is not None)
         if (count := table["key"].n_unique()) < FEWEST_RATINGS:
             raise DataError(f"{name}: {count} phrases can be scored; give {FEWEST_RATINGS} or more")
-        for entry in store.manifest["contents"]:
-            if entry == CACHE or entry.startswith("learner-"):
-                continue
-            source = store.folder.path / entry
-            copy = shutil.copytree if source.is_dir() else shutil.copyfile
-            copy(source, folder.path / entry)
+        _copy_evidence(store, folder)
         if learner is None:
             scorer = write_scorer(folder, fit_scorer(signals, table, seed=seed))
             fields: dict[str, Any] = {"scorer": scorer, "learner": None}
         else:
-            recipe = Recipe(learner, alpha, seed, list(FEATURES), _lasting_name(encoder))
+            recipe = Recipe(learner, alpha, seed, list(FEATURES), _absolute_name(encoder))
             if learner in CLASSIFIERS:
                 _require_both_classes(ratings, name)
                 _train_unjoined(store, draft, thread_count(threads))
@@ -92,7 +98,17 @@ def fit(
     return load(Path(target))
 
 
-def _lasting_name(encoder: str | None) -> str | None:
+def _copy_evidence(store: Store, folder: Folder) -> None:
+    """All of the model but an earlier learner, and what only a rebuild needs."""
+    for entry in store.manifest["contents"]:
+        if entry != CACHE and not entry.startswith("learner-"):
+            source = store.folder.path / entry
+            copy = shutil.copytree if source.is_dir() else shutil.copyfile
+            copy(source, folder.path / entry)
+
+
+def _absolute_name(encoder: str | None) -> str | None:
+    """An encoder's folder must be found again from any working folder."""
     return str(Path(encoder).resolve()) if encoder and Path(encoder).is_dir() else encoder
 
 
@@ -109,7 +125,7 @@ def _train_unjoined(store: Store, draft: Draft, threads: int) -> None:
     """Puzyrev et al.'s second model: the same training, with no phrase joined."""
     from sumparts.embeddings.training import corpus_trainer
 
-    if f"{UNJOINED}.npy" in store.manifest["contents"]:
+    if store.holds(f"{UNJOINED}.npy"):
         return
     assert store.corpus
     built = store.manifest["settings"]
@@ -126,7 +142,7 @@ def _write_examples(learned: StoredLearner, ratings: pl.DataFrame) -> None:
     """Every rated phrase, once. As in the papers, one that lacks vectors stays, with zeros."""
     store = learned.store
     distinct = ratings.group_by(
-        pl.Series("fold", checksums(store.language.normalise(ratings["phrase"]))),
+        pl.Series("checksum", checksums(store.language.normalise(ratings["phrase"]))),
         maintain_order=True,
     ).agg(pl.col("phrase").first(), pl.col("rating").mean())
     query = look_up(store, distinct["phrase"])
@@ -141,7 +157,8 @@ def _write_examples(learned: StoredLearner, ratings: pl.DataFrame) -> None:
 def training_data(
     store: Store, ratings: pl.DataFrame, *, quiet: bool = False
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The signals and the completed ratings of the phrases that the model can score."""
+    """The signals and the ratings of the phrases that the model can score, as `fit_scorer` takes
+    them: with defaults for the optional columns."""
     query = look_up(store, ratings["phrase"])
     defaults = {
         "head_rating": None,

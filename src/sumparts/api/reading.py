@@ -1,4 +1,4 @@
-"""`discover` straight from text, through a model that lasts only as long as it is needed."""
+"""`reading`: a temporary model, through which `discover` and `export` work straight from text."""
 
 import tempfile
 from collections.abc import Iterator
@@ -24,8 +24,14 @@ def reading(
     encoding: str | None = None,
     text_field: str = "text",
 ) -> Iterator[Model]:
-    """`model` with the evidence of `corpus` added, for `discover` and `export`; or `model` itself
-    if there is no corpus. Nothing is trained, so there is no seed and no `signals.cosine`."""
+    """A context manager for a temporary model of some text, to `discover` or `export` from.
+
+    It is quicker than `build`, because nothing is trained; so it has no `signals.cosine`.
+
+    Args:
+        corpus: Text files and folders. With none, `model` itself is given.
+        model: Whose words, evidence and scorer to add to: a model, its folder or a language code.
+    """
     base = model if isinstance(model, Model) else load(model)
     if not source_list(corpus):
         yield base

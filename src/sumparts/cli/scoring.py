@@ -50,13 +50,13 @@ def score(
     from sumparts.formats.phrases import read_phrases
     from sumparts.formats.records import choose_format, with_input_columns, write_records
     from sumparts.languages.scripts import text_language
-    from sumparts.model.scoring import Scoring
+    from sumparts.scoring.interface import PhraseScorer
 
     if bool(phrases) == bool(file):
         raise UsageError("give either phrases or a file with -i")
     options.protect_inputs(output, [file, model, vectors, encoder])
     form, table = choose_format(form, output), read_phrases(file, encoding) if file else None
-    scorer: Scoring | None = None
+    scorer: PhraseScorer | None = None
     if encoder or vectors or head_weight is not None:
         typed = phrases or [] if table is None else table.cells["phrase"]
         lang = lang or text_language(" ".join(typed))

@@ -29,7 +29,7 @@ def cross_validate(model: Model, splits: int = protocol.SPLITS, seed: int = 0) -
     One row is for random splits. In the others, phrases that share a word stay on one side.
     """
     check_range("splits", splits, 1, MOST_SPLITS)
-    if not model.store.manifest.get("learner"):
+    if not model.store.has_learner:
         raise UsageError("this model has no learner; make one with 'sumparts fit --learner'")
     learned = stored_learner(model.store)
     name, ratings = learned.recipe.name, learned.examples["rating"].to_numpy()
@@ -62,7 +62,7 @@ def search_grid(
     """
     check_range("seed", seed, 0, 2**32 - 1)
     store, ratings = model.store, as_ratings(ratings, None, None, None)
-    store.vectors("--grid")
+    store.require_vectors("--grid")
     built, pairs = store.manifest["settings"], store.folder.scan_table("pairs")
     settings = BuildSettings(
         pairs=PairSettings(**built["pairs"]), poincare=PoincareSettings(**built["poincare"])
@@ -75,7 +75,7 @@ def search_grid(
         )
     targets = Targets.of(query, store)
 
-    def hypernymy(cell: Cell) -> tuple[Cell, Floats]:
+    def score_cell(cell: Cell) -> tuple[Cell, Floats]:
         hierarchy = Hierarchy.of(pairs, targets.terms, cell.apply(settings.pairs))
         sets = HypernymSets.of(hierarchy.top, train_cell(hierarchy, settings, seed))
         return cell, targets.hypernymy(sets, literal=literal)["poincare"].to_numpy()
@@ -85,7 +85,7 @@ def search_grid(
         start_workers(threads, ray) as workers,
         progress_bar("Training balls", len(CELLS), "balls") as advance,
     ):
-        for cell in workers.map(hypernymy, CELLS):
+        for cell in workers.map(score_cell, CELLS):
             cells.append(cell)
             advance(1)
     grid = Grid.of(query.stored["cosine"].to_numpy(), cells, literal=literal)

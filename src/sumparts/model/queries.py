@@ -128,6 +128,3 @@ def _read_sentences(
         register_signals(reading.contexts, store.register)
     )
     return signals[np.asarray(rows)]
-
-
-derive = with_derived_signals

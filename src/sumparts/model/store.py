@@ -112,9 +112,6 @@ class Store:
     def space(self) -> WordSpace:
         return self.folder.read_space()
 
-    def vectors(self, needed_by: str) -> None:
-        self.require_vectors(needed_by)
-
     def require_vectors(self, needed_by: str) -> None:
         """Only a model that was built here keeps the word and phrase vectors of its corpus."""
         if not self.holds("vectors.npy"):

@@ -67,6 +67,7 @@ def _uses_by_shard(
     matcher = PhraseMatcher(keys)
     spelled = keys.str.split(" ").explode(empty_as_null=False)
     has_single_word = not keys.str.contains(" ", literal=True).all()
+    # How many more uses of each phrase are wanted.
     room = np.where(keys == "", 0, settings.limit or corpus.token_count)
     documents_before = corpus.index["documents"].cum_sum() - corpus.index["documents"]
 

@@ -16,7 +16,8 @@ from sumparts.model.paper import Targets
 from sumparts.reproduction import plots, published
 from sumparts.reproduction.report import Figure, Report, Table
 from sumparts.reproduction.workspace import Workspace
-from sumparts.scoring.learners import CLASSIFIERS, LITERAL_FROM, paper_learner
+from sumparts.scoring.learners import CLASSIFIERS, paper_learner
+from sumparts.records import LITERAL_FROM
 
 _FEWEST_COVERED = 8
 _SHOWN = ["spearman_labels", "precision", "recall", "f1", "auc"]

@@ -27,7 +27,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sumparts.arrays import Floats
-from sumparts.records import LITERAL_FROM as LITERAL_FROM
+from sumparts.records import LITERAL_FROM
 
 REGRESSORS = ("kernel-ridge", "pls", "svr", "knn")
 CLASSIFIERS = ("linear-svc", "mlp", "tree", "naive-bayes")

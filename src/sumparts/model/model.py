@@ -1,3 +1,0 @@
-from sumparts.api.model import Model, load
-
-__all__ = ["Model", "load"]
