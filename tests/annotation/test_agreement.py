@@ -115,9 +115,9 @@ def test_bad_tables_are_named(tmp_path, text, message):
         agreement(table(tmp_path, text))
 
 
-def test_the_command_prints_one_object(run, tmp_path, gappy):
+def test_the_command_prints_one_object(call, tmp_path, gappy):
     long(gappy).write_csv(tmp_path / "labels.tsv", separator="\t")
-    code, output, _ = run("agreement", "labels.tsv", "--format", "json")
+    code, output, _ = call("agreement", "labels.tsv", "--format", "json")
     figures = json.loads(output)
     assert (code, round(figures["krippendorff_alpha"], 3), len(figures["pairs"])) == (0, 0.743, 6)
     assert {"fleiss_kappa", "cronbach_alpha"} <= set(figures)

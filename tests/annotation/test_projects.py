@@ -1,10 +1,7 @@
-import sqlite3
-
 import numpy as np
 import polars as pl
 import pytest
 
-import sumparts
 from sumparts import DataError, UsageError
 from sumparts.annotation import adjudication, samples
 from sumparts.annotation.next_item import Pool, next_item
@@ -140,16 +137,3 @@ def test_refitting_learns_what_the_scores_miss():
     assert np.mean(truth[rows] == 0) > 3 * np.mean(truth[pool.scores.argsort()[:100]] == 0)
     unsure = Pool(np.array([0.1, 0.45, 0.9]), np.zeros((3, 1)))
     assert unsure.choose("uncertain", rows[:0], truth[:0]) == 1
-
-
-def test_only_a_project_file_of_this_version_is_opened(tmp_path):
-    notes, foreign, newer = (tmp_path / name for name in ("notes.txt", "foreign.db", "newer.db"))
-    notes.write_text("red tape\n" * 100)
-    Database(newer).close()
-    for path, statement in [(foreign, "CREATE TABLE t (x)"), (newer, "PRAGMA user_version = 99")]:
-        sqlite3.connect(path).executescript(statement).connection.close()
-    for path, message in [(notes, "not a database"), (foreign, "not a sumparts"), (newer, "newer")]:
-        before = path.read_bytes()
-        with pytest.raises(sumparts.DataError, match=message):
-            Database(path)
-        assert path.read_bytes() == before

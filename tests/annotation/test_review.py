@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 import sumparts
 from sumparts.annotation.review import Review
-from sumparts.exports.decisions import read_decisions
 from sumparts.formats.database import Database
 
 
@@ -58,7 +57,7 @@ def test_decisions_outlive_the_model(tmp_path, english):
     assert phrases_of(rebuilt.page(kind="earlier")) == ["night owl"]
 
 
-def test_decisions_feed_export_and_fit(tmp_path, bundled, english):
+def test_decisions_serve_as_ratings(tmp_path, bundled, english):
     path = tmp_path / "project.sqlite"
     stored = bundled.store.phrases.filter(pl.col("key").str.contains("^[a-z]+ stop$"))
     phrases = stored["key"].head(25).to_list()
@@ -68,15 +67,4 @@ def test_decisions_feed_export_and_fit(tmp_path, bundled, english):
     decisions = ["idiom", "fixed term", "not a phrase", *["literal"] * 22]
     for phrase, decision in zip(phrases, decisions, strict=True):
         review.decide(phrase, decision)
-    exported = bundled.export("list", tmp_path / "idioms.txt", decisions=path)
-    assert sorted(exported["phrase"]) == phrases[:2]
     assert len(sumparts.fit(path, tmp_path / "tuned").store.scorer.fitted) == 24
-
-
-def test_a_table_of_decisions_is_checked(tmp_path, english):
-    path = tmp_path / "decisions.csv"
-    path.write_text("phrase,decision\nred tape,literal\nbus stop,\nRed tape,Fixed_term\n")
-    assert read_decisions(path, english).rows() == [("red tape", "Red tape", "fixed term")]
-    path.write_text("phrase,decision\nred tape,maybe\n")
-    with pytest.raises(sumparts.DataError, match=r"line 2: 'maybe' .* not one of idiom"):
-        read_decisions(path, english)

@@ -16,6 +16,7 @@ from translate.storage import tbx
 import sumparts
 from sumparts import DataError, UsageError
 from sumparts.annotation.review import save_decision
+from sumparts.exports.decisions import read_decisions
 from sumparts.formats.database import Database
 
 AWKWARD = ["=red cell", "a => b rule", "<b> tag", "R&D budget", "tall, dark man", "{=sum} of #1"]
@@ -177,19 +178,10 @@ def test_russian_rules_have_every_case(tmp_path):
     assert token == "чёрный_ящик\n"
 
 
-def test_english_inflections(english):
-    forms = {
-        "Loose Cannon": ["loose cannons"],
-        "bargain box": ["bargain boxes"],
-        "busy body": ["busy bodies"],
-        "flower child": ["flower children"],
-        "man-of-war": ["men-of-war"],
-        "court martial": ["courts martial"],
-        "couch potato": ["couch potatoes", "couch potatos"],
-        "big time": ["big times"],
-        "cold feet": [],
-        "sour grapes": [],
-        "?": [],
-    }
-    made = english.inflections(pl.Series(list(forms))).to_list()
-    assert made == [[phrase.lower(), *plurals] for phrase, plurals in forms.items()]
+def test_a_table_of_decisions_is_checked(tmp_path, english):
+    path = tmp_path / "decisions.csv"
+    path.write_text("phrase,decision\nred tape,literal\nbus stop,\nRed tape,Fixed_term\n")
+    assert read_decisions(path, english).rows() == [("red tape", "Red tape", "fixed term")]
+    path.write_text("phrase,decision\nred tape,maybe\n")
+    with pytest.raises(sumparts.DataError, match=r"line 2: 'maybe' .* not one of idiom"):
+        read_decisions(path, english)

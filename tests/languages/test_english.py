@@ -95,3 +95,21 @@ def test_the_tagger_learns_from_context():
     gold = from_words(words.with_columns(lemma="form"))
     tagged = train_tagger(gold).tag(gold.with_types(gold.types.drop("tag")))
     assert tagged.column(pl.col("tag")).tolist() == gold.column(pl.col("tag")).tolist()
+
+
+def test_english_inflections(english):
+    forms = {
+        "Loose Cannon": ["loose cannons"],
+        "bargain box": ["bargain boxes"],
+        "busy body": ["busy bodies"],
+        "flower child": ["flower children"],
+        "man-of-war": ["men-of-war"],
+        "court martial": ["courts martial"],
+        "couch potato": ["couch potatoes", "couch potatos"],
+        "big time": ["big times"],
+        "cold feet": [],
+        "sour grapes": [],
+        "?": [],
+    }
+    made = english.inflections(pl.Series(list(forms))).to_list()
+    assert made == [[phrase.lower(), *plurals] for phrase, plurals in forms.items()]

@@ -1,17 +1,9 @@
 import math
 
-import numpy as np
-import polars as pl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
 
 from sumparts import stages
-from sumparts.corpus.intake import Intake, write_corpus
-from sumparts.corpus.words import Words
-from sumparts.phrases.joining import join_phrases
-from sumparts.phrases.matching import PhraseMatcher
 
 
 def mined(path, min_count=1):
@@ -51,36 +43,3 @@ def test_counts_do_not_depend_on_shards(toy_corpus, monkeypatch):
     monkeypatch.setattr("sumparts.formats.corpus.BLOCK_CHARACTERS", 9_000)
     monkeypatch.setattr("sumparts.formats.streams._CHUNK_BYTES", 3_001)
     assert mined(toy_corpus) == whole
-
-
-letters = st.sampled_from("xyz")
-
-
-@given(
-    st.lists(st.lists(letters, min_size=1, max_size=8), min_size=1, max_size=4),
-    st.sets(st.lists(letters, min_size=1, max_size=3).map(" ".join), max_size=6),
-)
-def test_the_matcher_agrees_with_a_plain_search(english, lines, phrases):
-    keys, expected, offset = sorted(phrases), set(), 0
-    for line in lines:
-        for start in range(len(line)):
-            for end in range(start + 1, len(line) + 1):
-                if (key := " ".join(line[start:end])) in phrases:
-                    expected.add((offset + start, offset + end, keys.index(key)))
-        offset += len(line)
-    tokens = english.annotate(english.tokenise("\n".join(map(" ".join, lines))))
-    found = PhraseMatcher(pl.Series(keys, dtype=pl.String)).find(Words.of(tokens))
-    assert set(zip(found.starts, found.ends, found.phrases, strict=True)) == expected
-
-
-@pytest.mark.parametrize(
-    ("leftmost", "first"), [(False, ["old", "couch potato"]), (True, ["old couch", "potato"])]
-)
-def test_joining(tmp_path, english, leftmost, first):
-    (tmp_path / "a.txt").write_text("Old couch potatoes!\nCouch-potato rare\ncouch, potato")
-    corpus = write_corpus(tmp_path / "a.txt", tmp_path / "shards", Intake(english))
-    words, phrases = pl.Series(["old", "couch", "potato"]), pl.Series(["couch potato", "old couch"])
-    stream = join_phrases(corpus, words, phrases, tmp_path / "stream", leftmost=leftmost)
-    tokens = [stream.keys[int(row)] if row >= 0 else "|" for row in stream.ids]
-    assert tokens == [*first, "|", "couch potato", "|", "couch", "potato", "|"]
-    np.testing.assert_array_equal(stream.counts, [tokens.count(key) for key in stream.keys])

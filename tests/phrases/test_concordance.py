@@ -81,11 +81,11 @@ def test_a_model_without_text_names_the_remedy(bundled):
         bundled.concordance("red tape")
 
 
-def test_the_command_aligns_matches_and_writes_records(run, toy_model):
+def test_the_command_aligns_matches_and_writes_records(call, toy_model):
     command = ["concordance", "bus stop", "--model", toy_model.store.folder.path, "--limit", 5]
-    code, table, _ = run(*command)
+    code, table, _ = call(*command)
     assert code == 0
     assert len({line.index("  bus stop") for line in table.splitlines()[1:]}) == 1
-    records = json.loads(run(*command, "--format", "json")[1])
+    records = json.loads(call(*command, "--format", "json")[1])
     assert records == toy_model.concordance("bus stop", limit=5).to_dicts()
-    assert run("concordance", "bus stop")[0] == 2
+    assert call("concordance", "bus stop")[0] == 2

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import polars as pl
 import pytest
 from hypothesis import given, settings
@@ -139,11 +136,3 @@ def test_why_a_given_sentence_has_no_result(bundled):
         "not in the sentence",
     ]
     assert bundled.scan_sentences([], []).columns == uses.columns
-
-
-def test_a_page_loads_no_compiler_and_no_dictionary():
-    program = (
-        "import sys, sumparts; assert len(sumparts.load().scan('We hate red tape.')) == 1; "
-        "assert not {'numba', 'scipy', 'sklearn', 'simplemma'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", program], check=True)

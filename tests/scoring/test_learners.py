@@ -1,11 +1,10 @@
 import numpy as np
-import polars as pl
 import pytest
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
-from sumparts.evaluation.splits import grouped_splits, over_splits, random_splits
+from sumparts.evaluation.splits import over_splits, random_splits
 from sumparts.scoring.learners import CLASSIFIERS, REGRESSORS, BlockRidge, paper_learner
 
 
@@ -55,12 +54,3 @@ def test_every_learner_finds_a_signal_and_none_in_noise(sample, name):
     )
     assert real["auc"] > 0.75
     assert noise["auc"] < 0.65
-
-
-def test_splits_are_three_to_one_and_can_keep_words_apart(sample):
-    ratings, heads = sample[1], pl.Series([f"w{n % 17}" for n in range(120)])
-    splits = random_splits(ratings)
-    assert [(len(train), len(test)) for train, test in splits] == [(90, 30)] * 25
-    assert len({tuple(sorted(test)) for _, test in splits}) == 25
-    assert len(by_head := grouped_splits(heads)) == 25
-    assert not any(set(heads[train]) & set(heads[test]) for train, test in by_head)

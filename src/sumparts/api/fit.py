@@ -16,7 +16,7 @@ from sumparts.execution.workers import Workers
 from sumparts.formats.phrases import Direction, as_ratings
 from sumparts.formats.streams import Source, source_name
 from sumparts.model.drafts import Draft, new_model
-from sumparts.model.folder import CACHE
+from sumparts.model.folder import CACHE, Folder
 from sumparts.model.learner import EXAMPLE_FEATURES, EXAMPLES, UNJOINED, Recipe, StoredLearner
 from sumparts.model.paper import Targets
 from sumparts.model.queries import all_signals, look_up

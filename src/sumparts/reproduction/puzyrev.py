@@ -13,11 +13,11 @@ from sumparts.errors import DataError
 from sumparts.evaluation import splits
 from sumparts.evaluation.metrics import bootstrap_spearman, detection, interval, spearman
 from sumparts.model.paper import Targets
+from sumparts.records import LITERAL_FROM
 from sumparts.reproduction import plots, published
 from sumparts.reproduction.report import Figure, Report, Table
 from sumparts.reproduction.workspace import Workspace
 from sumparts.scoring.learners import CLASSIFIERS, paper_learner
-from sumparts.records import LITERAL_FROM
 
 _FEWEST_COVERED = 8
 _SHOWN = ["spearman_labels", "precision", "recall", "f1", "auc"]

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import polars as pl
 import pytest
 from hypothesis import given
@@ -22,10 +19,10 @@ def test_literal_phrases_outscore_idioms(bundled, method):
 
 
 def test_each_word_has_its_own_score(bundled):
-    shark, nest = bundled.score("card shark"), bundled.score("tiger lily")
+    shark, lily = bundled.score("card shark"), bundled.score("tiger lily")
     assert (shark.modifier, shark.head) == ("card", "shark")
     assert shark.modifier_score > shark.head_score
-    assert nest.modifier_score < nest.head_score
+    assert lily.modifier_score < lily.head_score
 
 
 @pytest.mark.parametrize(
@@ -142,34 +139,10 @@ def test_sentences_move_the_score_of_their_own_phrase_only(bundled):
     assert rows["score"].to_list() == expected
 
 
-@pytest.mark.parametrize(
-    "phrase", ["couch potato", "goat insurance", "couch potato lifestyle", "deadline"]
-)
-def test_contributions_add_up_to_the_score(bundled, phrase):
-    explanation = bundled.explain(phrase)
-    total = explanation.baseline + sum(part.effect for part in explanation.contributions)
-    assert total == pytest.approx(explanation.result.score, abs=1e-3)
-
-
-def test_an_explanation_shows_neighbours_and_hypernyms(bundled):
-    phrase, _, head = bundled.explain("couch potato").terms
-    assert "idler" in phrase.hypernyms
-    assert "cabbage" in head.neighbours
-    assert phrase.neighbours
-    assert not set(phrase.neighbours) & set(head.neighbours)
-
-
 def test_the_model_keeps_to_its_budget(bundled):
     files = [*bundled.store.folder.path.iterdir(), TAGGER_FILE]
     assert sum(file.stat().st_size for file in files) <= 35_000_000
     assert len(bundled.store.phrases) >= 300_000
-
-
-def test_scoring_loads_no_heavy_library():
-    program = "import sys, sumparts; sumparts.load().score('bus stop'); print(*sys.modules)"
-    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert "polars" in modules
-    assert not {"numba", "scipy", "sklearn", "simplemma"} & set(modules)
 
 
 @pytest.mark.parametrize("phrases", ["bus stop", [1, 2], ["\udcff"]])

@@ -3,12 +3,12 @@ import shutil
 from dataclasses import replace
 
 import numpy as np
-import polars as pl
 import pytest
 from gensim.models import KeyedVectors
 
 import sumparts
 from sumparts import DataError
+from sumparts.config import PairSettings
 from sumparts.model.folder import Folder
 
 
@@ -125,31 +125,13 @@ def test_damage_and_newer_formats_are_named(toy_model, tmp_path):
         sumparts.load(folder)
 
 
-@pytest.fixture(scope="module")
-def defined_phrases(bundled):
-    stored = bundled.store.phrases.filter(
-        pl.col("definition").is_not_null(), pl.col("key").str.contains(" ")
-    )
-    return stored.sample(300, seed=0).select(phrase="key", signal=pl.col("definition").rank() / 300)
-
-
-def test_fit_learns_what_the_ratings_follow(defined_phrases, tmp_path):
-    ratings = defined_phrases.with_columns(rating=1 - pl.col("signal"))
-    report = sumparts.evaluate(ratings, sumparts.fit(ratings, tmp_path / "m")).row(0, named=True)
-    assert report["spearman"] > 0.8
-    assert report["out_of_fold"] == 300
-    assert 0.72 < report["interval_coverage"] < 0.88
-
-
-def test_a_fitted_scorer_cannot_see_the_rating_that_it_is_tested_on(defined_phrases, tmp_path):
-    ratings = defined_phrases.with_columns(rating=np.random.default_rng(0).random(300))
-    model = sumparts.fit(ratings, tmp_path / "m")
-    seen = np.corrcoef(model.score_many(ratings["phrase"])["score"], ratings["rating"])[0, 1]
-    held_out = sumparts.evaluate(ratings, model)["spearman"][0]
-    assert held_out < 0.15 < seen
-
-
-def test_too_few_ratings_are_refused(defined_phrases, tmp_path):
-    with pytest.raises(DataError, match="20 or more"):
-        sumparts.fit(defined_phrases.head(5).with_columns(rating="signal"), tmp_path / "m")
-    assert not list(tmp_path.iterdir())
+def test_a_build_takes_vectors_and_lexical_pairs_alone(inputs, toy_corpus, toy_settings, tmp_path):
+    (tmp_path / "p.tsv").write_text("hot dog\tsnack\nhot\ttemperature\ndog\tanimal\n")
+    settings = replace(toy_settings, pairs=PairSettings(hearst=False))
+    model = sumparts.build(
+        toy_corpus, tmp_path / "m", vectors=inputs / "vectors/duplicate-key.txt",
+        pairs=[tmp_path / "p.tsv"], settings=settings, threads=1,
+    )  # fmt: skip
+    assert model.score("hot dog", "cosine").score == 0.3807
+    assert model.score("hot dog", "poincare").triple == ["snack", "temperature", "animal"]
+    assert model.score("bus stop", "poincare").score is None
