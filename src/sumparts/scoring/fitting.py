@@ -9,6 +9,7 @@ import polars as pl
 from scipy.linalg import block_diag, cho_factor, cho_solve
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
 
 from sumparts.arrays import Flags, Floats, Integers
 from sumparts.scoring.scorer import (
@@ -53,16 +54,15 @@ def fit_scorer(
     the `target` to learn for the phrase. `features` gives each one's emphasis."""
     weights = ratings["weight"].to_numpy().astype(np.float64)
     values = signals.select(list(features)).cast(pl.Float32).to_numpy(order="c")
-    basis = _make_basis(values, weights, np.array([*features.values()]), seed)
     sums = checksums(ratings["key"])
-    ridge = _NestedRidge(
-        basis,
-        basis.expand(basis.standardise(values)).astype(np.float64),
-        sums % FOLDS,
-        list(features).index("formula"),
-    )
     targets, target_weights = _targets(ratings, weights, signals["formula_lean"].to_numpy())
-    fits = [ridge.fit(*column) for column in zip(targets.T, target_weights.T, strict=True)]
+    # The thousands of small solves are quicker on one thread, and far quicker on a busy machine.
+    # The result then does not depend on the number of cores either.
+    with threadpool_limits(1):
+        basis = _make_basis(values, weights, np.array([*features.values()]), seed)
+        design = basis.expand(basis.standardise(values)).astype(np.float64)
+        ridge = _NestedRidge(basis, design, sums % FOLDS, list(features).index("formula"))
+        fits = [ridge.fit(*column) for column in zip(targets.T, target_weights.T, strict=True)]
     rated, thin = ratings["rating"].to_numpy(), thinness(signals)
     errors = [np.abs(rated - inner) / interval_shape(inner, thin) for _, inner in fits[0]]
     closed = signals["closed"].to_numpy()
