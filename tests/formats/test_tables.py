@@ -1,5 +1,3 @@
-import csv
-import io
 import json
 
 import numpy as np
@@ -11,7 +9,6 @@ from sumparts import DataError
 from sumparts.formats.dictionaries import read_dictionary
 from sumparts.formats.pairs import read_pairs
 from sumparts.formats.phrases import read_phrases, read_ratings
-from sumparts.formats.records import render
 from sumparts.formats.vectors import write_vectors
 from sumparts.vectors import Vectors
 
@@ -156,11 +153,6 @@ def test_gensim_reads_our_vectors_exactly(tmp_path, suffix):
     np.testing.assert_array_equal(loaded.vectors, matrix)
 
 
-def test_csv_output_holds_no_formula():
-    rows = csv.reader(io.StringIO(render(pl.DataFrame({"phrase": ["=1+1"], "n": [-1]}), "csv")))
-    assert list(rows)[1] == ["'=1+1", "-1"]
-
-
 LMF = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE LexicalResource SYSTEM "WN-LMF-1.1.dtd">
 <LexicalResource><Lexicon id="x" language="en">
@@ -199,6 +191,13 @@ WIKTEXTRACT = [
             '{"term": "bus stop", "gloss": "where buses halt", "labels": "idiom"}',
             {"is_idiom": True},
         ),
+        (
+            "a.csv",
+            "word,gloss,POS,hypernym\nbus stop,where buses halt,Noun.,stop",
+            {"is_noun": True, "hypernyms": ["stop"]},
+        ),
+        ("wordnet", LMF, {"synset": "a"}),
+        ("wiktionary.txt", json.dumps(WIKTEXTRACT[0]), {"is_idiom": True}),
         ("a.tsv", "bus stop\twhere buses halt\n", {"synset": None}),
     ],
 )

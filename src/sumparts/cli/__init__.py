@@ -1,10 +1,12 @@
 """The command line: a thin layer over the API. Each command imports only what it runs."""
 
 import logging
+import os
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -71,7 +73,17 @@ def main() -> None:
         # A hang-up that nohup ignores stays ignored.
         if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) == signal.SIG_DFL:
             signal.signal(stop, lambda number, _: sys.exit(128 + number))
-    sys.exit(run_command(sys.argv[1:]))
+    # A stream that the caller has closed is None.
+    for name, mode in [("stdin", "r"), ("stdout", "w"), ("stderr", "w")]:
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+    code = run_command(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError:  # Python would try once more on its way out, and print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = code or 1
+    sys.exit(code)
 
 
 def run_command(arguments: list[str]) -> int:
@@ -86,9 +98,15 @@ def run_command(arguments: list[str]) -> int:
             log.error(error)
             return 2 if isinstance(error, UsageError) else 1
         except MemoryError:
-            log.error("out of memory; lower --dim or raise --min-count")
+            log.error(
+                "out of memory; give less input, or for a build lower --dim or raise --min-count"
+            )
         except OSError as error:
-            log.error(error)
+            place = error.filename or "cannot write"
+            log.error(f"{place}: {error.strerror}" if error.strerror else error)
+        except UnicodeEncodeError as error:
+            log.error(f"{error.object[-60:]!r} is not valid text; give it in UTF-8")
+            return 2
         return 1
 
 

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from sumparts.cli import options
+from sumparts.cli.outputs import check_output
 from sumparts.errors import import_extra
 
 
@@ -33,7 +34,7 @@ def agreement(
     from sumparts.annotation.agreement import agreement
     from sumparts.formats.records import choose_format, write_records, write_text
 
-    options.protect_inputs(output, [table])
+    check_output(output, [table])
     form = choose_format(form, output)
     figures = asdict(agreement(table, level, columns=columns or (), encoding=encoding))
     if form in ("json", "jsonl"):

@@ -8,6 +8,7 @@ from typer import Option
 import sumparts
 from sumparts import config
 from sumparts.cli import options
+from sumparts.cli.outputs import check_output
 from sumparts.errors import UsageError
 
 _FLOOR_HELP = "Leave out those found fewer times."
@@ -71,7 +72,7 @@ def build(
     Example: sumparts build corpus/ -o my-model
     """
     pairs, dictionary, idioms = pairs or [], dictionary or [], idioms or []
-    options.protect_inputs(output, [*corpus, phrases, vectors, *pairs, *dictionary, *idioms])
+    check_output(output, [*corpus, phrases, vectors, *pairs, *dictionary, *idioms])
     chosen = config.preset_settings(preset, embedding)
     training = config.options_for(
         embedding, dim=dim, epochs=epochs, negative=negative, window=window, min_count=min_count,
@@ -128,11 +129,11 @@ def candidates(
     from sumparts.formats.records import choose_format, write_records
 
     files = [file for file in (output, contexts, patterns) if file]
+    for file in files:
+        check_output(file, [*corpus, classes])
+        choose_format(form, file)
     if len({file.resolve() for file in files}) < len(files):
         raise UsageError("-o, --contexts and --patterns each need a file of their own")
-    for file in files:
-        options.protect_inputs(file, [*corpus, classes])
-        choose_format(form, file)
     given = read_classes(classes, encoding) if classes else None
     mined = stages.mined_set(
         corpus, lang=options.language_of(lang, corpus, encoding), spacy=spacy, min_count=min_count,
@@ -170,7 +171,7 @@ def hypernyms(
     from sumparts import stages
     from sumparts.formats.records import choose_format, write_records
 
-    options.protect_inputs(output, corpus)
+    check_output(output, corpus)
     form = choose_format(form, output)
     lang = options.language_of(lang, corpus, encoding)
     pairs = stages.hearst_pairs(

@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 import sumparts
 from sumparts.cli import options
+from sumparts.cli.outputs import check_output
 from sumparts.config import ConcordanceOrder, ConcordanceSettings
 from sumparts.errors import UsageError
 
@@ -51,7 +52,8 @@ def concordance(
         raise UsageError("give either phrases or a file with -i")
     if bool(model) == bool(corpus):
         raise UsageError("give either a model folder with --model or text with --corpus")
-    options.protect_inputs(output, [file, model, *(corpus or [])])
+    check_output(output, [file, model, *(corpus or [])])
+    options.check_model_language(model, lang)
     form = choose_format(form, output)
     wanted = read_phrases(file, encoding).cells["phrase"] if file else phrases or []
     if model:

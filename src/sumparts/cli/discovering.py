@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 import sumparts
 from sumparts.cli import options
+from sumparts.cli.outputs import check_output
 from sumparts.records import ExportFormat, Kind
 
 if TYPE_CHECKING:
@@ -52,7 +53,8 @@ def discover(
     from sumparts.discovery.survey import check_selection
     from sumparts.formats.records import choose_format, write_records
 
-    options.protect_inputs(output, [*(corpus or []), model])
+    check_output(output, [*(corpus or []), model])
+    options.check_model_language(model, lang)
     form = choose_format(form, output)
     check_selection(top, kind, min_count, examples)
     base = model or options.language_of(lang, corpus, encoding)
@@ -118,7 +120,8 @@ def export(
     from sumparts.exports.entries import Selection
     from sumparts.exports.writing import check_target
 
-    options.protect_inputs(output, [*(corpus or []), model, decisions])
+    check_output(output, [*(corpus or []), model, decisions])
+    options.check_model_language(model, lang)
     check_target(to, output)
     base = sumparts.load(model or options.language_of(lang, corpus, encoding))
     decided = read_decisions(decisions, base.store.language, encoding) if decisions else None

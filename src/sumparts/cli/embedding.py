@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from sumparts import config
 from sumparts.cli import options
+from sumparts.cli.outputs import check_output
 
 Kind = Literal["cbow", "skipgram", "fasttext", "glove", "ppmi-svd", "poincare"]
 
@@ -55,7 +56,7 @@ def embed(
     from sumparts import stages
     from sumparts.formats.vectors import check_vector_path, write_vectors
 
-    options.protect_inputs(output, inputs)
+    check_output(output, inputs)
     check_vector_path(output)
     given = config.options_for(
         kind, dim=dim, epochs=epochs, negative=negative, rate=rate, window=window,

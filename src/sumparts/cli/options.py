@@ -1,7 +1,6 @@
 """Options that several commands share."""
 
 import logging
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -28,7 +27,13 @@ FormatOption = Annotated[
     Format | None, Option("--format", help="Default: by the suffix of -o, or else table.")
 ]
 Output = Annotated[
-    Path | None, Option("-o", "--output", help="Write here, not to standard output.")
+    Path | None,
+    Option(
+        "-o",
+        "--output",
+        help="Write here, not to standard output.",
+        callback=lambda path: None if path == Path("-") else path,
+    ),
 ]
 ModelOutput = Annotated[Path, Option("-o", "--output", help="The model folder to write.")]
 ModelOption = Annotated[
@@ -107,14 +112,10 @@ def vector_scorer(
     return sumparts.load_vectors(source, lang=lang, head_weight=weight, encoding=encoding)
 
 
-def protect_inputs(output: Path | None, inputs: Iterable[str | Path | None]) -> None:
-    """Refuse an output that is an input, holds one, or would replace a file in an input folder."""
-    if output is None or not output.exists():
-        return
-    written = output.resolve()
-    for source in (Path(name).resolve() for name in inputs if name and name != "-"):
-        if source.is_relative_to(written) or (written.is_file() and written.is_relative_to(source)):
-            raise UsageError(f"-o {output} would overwrite an input; choose another place")
+def check_model_language(model: str | Path | None, lang: str | None) -> None:
+    """A model reads one language, so --lang beside it can only agree."""
+    if model and lang and (own := sumparts.load(model).store.language.code) != lang:
+        raise UsageError(f"--lang {lang} does not go with {model}, a model of {own}; leave it out")
 
 
 def language_of(lang: str | None, files: list[str] | None, encoding: str | None) -> str:

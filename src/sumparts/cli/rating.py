@@ -7,6 +7,7 @@ from typer import Option
 
 import sumparts
 from sumparts.cli import options
+from sumparts.cli.outputs import check_output
 from sumparts.errors import UsageError
 from sumparts.records import Format, Learner, Method
 
@@ -54,7 +55,8 @@ def evaluate(
     """
     from sumparts.formats.records import choose_format, write_records, write_text
 
-    options.protect_inputs(output, [ratings, model, vectors, encoder, sentences])
+    check_output(output, [ratings, model, vectors, encoder, sentences, data])
+    options.check_model_language(model, lang)
     if ray and not grid:
         raise UsageError("--ray goes with --grid; add that, or leave it out")
     if grid and not model:
@@ -115,7 +117,8 @@ def fit(
     from sumparts.evaluation.experiments import MOST_SPLITS, cross_validate
     from sumparts.formats.records import write_records, write_text
 
-    options.protect_inputs(output, [ratings, model])
+    check_output(output, [ratings, model, encoder, data])
+    options.check_model_language(model, lang)
     check_range("splits", splits, 1, MOST_SPLITS)
     table, text_lang = _read(ratings, column, higher_is, encoding, data)
     fitted = sumparts.fit(

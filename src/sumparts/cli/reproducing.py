@@ -8,6 +8,8 @@ from typer import Option
 import sumparts
 from sumparts import config
 from sumparts.cli import options
+from sumparts.cli.outputs import check_output
+from sumparts.errors import UsageError
 from sumparts.records import Paper
 
 
@@ -54,9 +56,12 @@ def reproduce(
     corpus, pairs, lexicon = corpus or [], pairs or [], lexicon or []
     if output and output.suffix.lower() == ".html":
         html, output = output, None
-    html, form = html or Path(f"{paper}.html"), choose_format(form, output)
+    html = html or Path(f"{paper}.html")
     for written in (output, html):
-        options.protect_inputs(written, [*corpus, *pairs, *lexicon, vectors, ratings])
+        check_output(written, [*corpus, *pairs, *lexicon, vectors, ratings, data])
+    if output and output.resolve() == html.resolve():
+        raise UsageError("-o and --html each need a file of their own")
+    form = choose_format(form, output)
     report = sumparts.reproduce(
         paper, data, corpus=corpus, ratings=ratings, vectors=vectors, pairs=pairs,
         lexicons=lexicon, preset=preset, dim=dim, epochs=epochs, work=work, threads=threads,

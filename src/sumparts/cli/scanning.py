@@ -9,6 +9,7 @@ from typer import Argument, Exit, Option
 
 import sumparts
 from sumparts.cli import options
+from sumparts.cli.outputs import check_output
 from sumparts.errors import DataError, UsageError
 from sumparts.records import Format, Markup, ScanFormat
 from sumparts.scanning.settings import ScanSettings
@@ -64,7 +65,8 @@ def scan(
 
     if bool(files) == bool(table):
         raise UsageError("give either files to scan or a table with -i")
-    options.protect_inputs(output, [*(files or []), table, model, phrases, *(allow or [])])
+    check_output(output, [*(files or []), table, model, phrases, *(allow or [])])
+    options.check_model_language(model, lang)
     settings = ScanSettings(threshold, max_literal)
     if table:
         if allow or phrases or check or markup or translations or settings != ScanSettings():

@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 import sumparts
 from sumparts.cli import options
+from sumparts.cli.outputs import check_output
 from sumparts.errors import UsageError
 from sumparts.records import Explanation
 
@@ -54,7 +55,8 @@ def score(
 
     if bool(phrases) == bool(file):
         raise UsageError("give either phrases or a file with -i")
-    options.protect_inputs(output, [file, model, vectors, encoder])
+    check_output(output, [file, model, vectors, encoder])
+    options.check_model_language(model, lang)
     form, table = choose_format(form, output), read_phrases(file, encoding) if file else None
     scorer: PhraseScorer | None = None
     if encoder or vectors or head_weight is not None:
@@ -99,7 +101,8 @@ def explain(
     from sumparts.formats.records import choose_format, write_records, write_text
     from sumparts.languages.scripts import phrase_languages
 
-    options.protect_inputs(output, [model])
+    check_output(output, [model])
+    options.check_model_language(model, lang)
     named = model or lang or phrase_languages(pl.Series([phrase]))[0]
     explanation = sumparts.load(named).explain(phrase, examples=examples)
     form = choose_format(form, output)

@@ -11,6 +11,7 @@ import polars as pl
 
 from sumparts.execution import thread_count
 from sumparts.execution.workers import Workers
+from sumparts.formats.stored import reading
 from sumparts.languages.tokens import Tag, Tokens
 from sumparts.progress import progress_bar
 
@@ -30,7 +31,8 @@ class Corpus:
     @cached_property
     def index(self) -> pl.DataFrame:
         """A row for each shard: its `tokens`, its `sentences` and the `documents` that it opens."""
-        return pl.read_parquet(self.folder / INDEX, glob=False)
+        with reading(self.folder / INDEX) as path:
+            return pl.read_parquet(path, glob=False)
 
     @property
     def token_count(self) -> int:
@@ -45,13 +47,14 @@ class Corpus:
 
     def shard(self, number: int) -> Tokens:
         types, ids, sentences = self.shard_files(number)
-        starts = pl.read_parquet(sentences, glob=False)
-        return Tokens(
-            pl.read_parquet(types, glob=False),
-            np.asarray(np.load(ids, mmap_mode="r")),
-            starts["start"].to_numpy().astype(np.int64),
-            starts["opens_document"].to_numpy(),
-        )
+        with reading(self.folder):
+            starts = pl.read_parquet(sentences, glob=False)
+            return Tokens(
+                pl.read_parquet(types, glob=False),
+                np.asarray(np.load(ids, mmap_mode="r")),
+                starts["start"].to_numpy().astype(np.int64),
+                starts["opens_document"].to_numpy(),
+            )
 
     def map(self, function: Callable[[Tokens], Result], description: str) -> Iterator[Result]:
         """The function's result for each shard, in order."""

@@ -94,7 +94,7 @@ def _read_headword_table(source: Source, encoding: str | None) -> pl.DataFrame:
         "definition": column("definition", "gloss", "meaning"),
         "synset": column("synset"),
         "hypernym_synsets": column("hypernym_synsets").str.split(" "),
-        "hypernyms": column("hypernym").cast(pl.List(pl.String)).list.drop_nulls(),
+        "hypernyms": pl.select(pl.concat_list(column("hypernym")).list.drop_nulls()).to_series(),
         "is_idiom": column("labels").str.contains(_IDIOM_LABEL),
     }
     return pl.DataFrame(columns, schema=SENSE_SCHEMA)

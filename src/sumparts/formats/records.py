@@ -132,14 +132,16 @@ def _align(records: pl.DataFrame, decimals: int) -> Iterator[str]:
 
 def _padded(column: pl.Series, decimals: int) -> pl.Series:
     """The header and the cells, all of one width but for any that is far too wide."""
+    # Polars would take a name like "^a$" for a pattern.
+    title, column = column.name, column.alias("")
     values = column.unique()
-    texts = pl.Series([column.name, *(_cell(value, decimals) for value in values.to_list())])
+    texts = pl.Series([title, *(_cell(value, decimals) for value in values.to_list())])
     widths = pl.Series(map(_width, texts.to_list()), dtype=pl.Int64)
     widest = widths.filter(widths <= _WIDEST_COLUMN).max()
     lengths = (texts.str.len_chars() - widths + (widest or 0)).clip(0)
     padded = (texts.str.pad_start if column.dtype.is_numeric() else texts.str.pad_end)(lengths)
     cells = column.replace_strict(values, padded[1:], return_dtype=pl.String)
-    return pl.concat([padded[:1], cells.alias(padded.name)])
+    return pl.concat([padded[:1], cells.cast(pl.String)])
 
 
 def _cell(value: object, decimals: int) -> str:

@@ -1,8 +1,6 @@
 """The model folder: a versioned JSON manifest, Parquet tables and memory-mapped arrays."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from sumparts.errors import DataError
+from sumparts.formats.stored import damaged, reading
 from sumparts.signals.space import WordSpace
 from sumparts.vectors import Vectors
 from sumparts.version import __version__
@@ -22,6 +21,7 @@ CACHE = "cache"
 """The subfolder that lets a rebuild skip stages. Nothing else reads it."""
 _ROW_GROUP = 25_000
 _MANIFEST = "manifest.json"
+_FIELDS = {"contents": list, "language": str, "blend": dict, "norms": dict, "settings": dict}
 _LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
@@ -34,19 +34,25 @@ class Folder:
         if not self.path.is_dir():
             raise DataError(f"{self.path}: no such folder; make a model with 'sumparts build'")
         manifest = self._manifest()
+        if manifest is None and (self.path / "phrases.parquet").exists():
+            raise damaged(self.path / _MANIFEST)
         if manifest is None:
             raise DataError(f"{self.path}: not a sumparts model; make one with 'sumparts build'")
-        if manifest.get("format_version") != FORMAT_VERSION:
+        version = manifest.get("format_version")
+        if isinstance(version, int) and version > FORMAT_VERSION:
             raise DataError(
-                f"{self.path}: model format {manifest.get('format_version')} is newer than this "
-                f"sumparts reads ({FORMAT_VERSION}); upgrade sumparts"
+                f"{self.path}: model format {version} is newer than this sumparts reads "
+                f"({FORMAT_VERSION}); upgrade sumparts"
             )
+        has_fields = all(isinstance(manifest.get(name), kind) for name, kind in _FIELDS.items())
+        if version != FORMAT_VERSION or not has_fields:
+            raise damaged(self.path / _MANIFEST)
         return manifest
 
     def _manifest(self) -> dict[str, Any] | None:
         try:
             manifest = json.loads((self.path / _MANIFEST).read_bytes())
-        except (OSError, ValueError):
+        except (OSError, ValueError, RecursionError):
             return None
         return manifest if isinstance(manifest, dict) and manifest.get("format") == FORMAT else None
 
@@ -57,30 +63,21 @@ class Folder:
         text = json.dumps({**fields, **header, "contents": contents}, indent=1, sort_keys=True)
         (self.path / _MANIFEST).write_text(text + "\n", encoding="utf-8")
 
-    @contextmanager
-    def reading(self, name: str) -> Iterator[Path]:
-        try:
-            yield self.path / name
-        except (OSError, ValueError, EOFError, pl.exceptions.PolarsError) as error:
-            raise DataError(
-                f"{self.path / name}: missing or damaged; copy the model again or rebuild it"
-            ) from error
-
     def read_table(self, name: str) -> pl.DataFrame:
-        with self.reading(f"{name}.parquet") as path:
+        with reading(self.path / f"{name}.parquet") as path:
             table = pl.read_parquet(path, glob=False).rechunk()
         # The flag lets `find_keys` search by halves.
         return table.set_sorted("key") if "key" in table and table["key"].is_sorted() else table
 
     def scan_table(self, name: str) -> pl.LazyFrame:
         """For a table that may be larger than memory."""
-        with self.reading(f"{name}.parquet") as path:
+        with reading(self.path / f"{name}.parquet") as path:
             table = pl.scan_parquet(path.absolute(), glob=False)
             table.collect_schema()
         return table
 
     def read_rows(self, name: str, keys: pl.Series) -> pl.DataFrame:
-        with self.reading(f"{name}.parquet") as path:
+        with reading(self.path / f"{name}.parquet") as path:
             wanted = pl.col("key").is_in(keys.drop_nulls().to_list())
             return pl.scan_parquet(path, glob=False).filter(wanted).collect()
 
@@ -92,21 +89,29 @@ class Folder:
         )
 
     def read_array(self, name: str) -> NDArray[Any]:
-        with self.reading(f"{name}.npy") as path:
+        with reading(self.path / f"{name}.npy") as path:
             return np.asarray(np.load(path, mmap_mode="r"))
 
     def write_array(self, name: str, array: np.ndarray) -> None:
         np.save(self.path / f"{name}.npy", array)
 
     def read_vectors(self, name: str) -> Vectors:
-        return Vectors(self.read_table(name)["key"], self.read_array(name))
+        table, matrix = self._read_keyed_rows(name)
+        return Vectors(table["key"], matrix)
+
+    def _read_keyed_rows(self, name: str) -> tuple[pl.DataFrame, NDArray[Any]]:
+        """After a copy over an older model was cut short, the two may be of different builds."""
+        table, matrix = self.read_table(name), self.read_array(name)
+        if "key" not in table or matrix.shape[:1] != (len(table),):
+            raise damaged(self.path / f"{name}.npy")
+        return table, matrix
 
     def write_vectors(self, name: str, vectors: Vectors) -> None:
         self.write_table(name, vectors.keys.to_frame("key"))
         self.write_array(name, vectors.matrix)
 
     def read_space(self) -> WordSpace:
-        return WordSpace(self.read_table("words"), *map(self.read_array, ["words", "axes"]))
+        return WordSpace(*self._read_keyed_rows("words"), self.read_array("axes"))
 
     def write_space(self, space: WordSpace) -> None:
         self.write_table("words", space.table)

@@ -100,23 +100,24 @@ def _tables(batches: Iterable[Rows], header: list[str], name: str) -> Iterator[T
         width = int(rows.extents.max(initial=named_width))
         cells, filled = cells + width * len(rows), filled + int(rows.filled.sum())
         check_sparseness(name, cells, filled)
-        columns = (rows.column(place).alias(names[place]) for place in range(width))
-        used = [(t, c) for t, c in zip(header, columns, strict=False) if t or (c != "").any()]
-        table = Table(name, pl.DataFrame([column for _, column in used]), pl.Series(rows.lines))
-        if (clutter := _is_clutter(used)).any():
+        columns = {place: rows.column(place) for place in range(width)}
+        used = {at: column for at, column in columns.items() if header[at] or (column != "").any()}
+        named = pl.DataFrame([column.alias(names[place]) for place, column in used.items()])
+        table = Table(name, named, pl.Series(rows.lines))
+        if (clutter := _is_clutter(used, header)).any():
             table, skipped = table.filter(~clutter), skipped + int(clutter.sum())
         yield table
     if skipped:
         log.warning(f"{name}: skipped {skipped:,} repeated header(s) or ruled line(s)")
 
 
-def _is_clutter(columns: list[tuple[str, pl.Series]]) -> pl.Series:
+def _is_clutter(columns: dict[int, pl.Series], header: list[str]) -> pl.Series:
     """Rules, and the headers of files that were joined. Few rows get past the first columns."""
-    is_rule = pl.repeat(True, len(columns[0][1]), eager=True)
+    is_rule = pl.repeat(True, len(next(iter(columns.values()))), eager=True)
     is_header = is_rule & (len(columns) > 1)
-    for title, cells in columns:
+    for place, cells in columns.items():
         if is_rule.any():
             is_rule = is_rule & cells.str.contains(_RULE_OR_FENCE)
         if is_header.any():
-            is_header = is_header & (cells.str.strip_chars(" \ufeff") == title)
+            is_header = is_header & (cells.str.strip_chars(" \ufeff") == header[place])
     return is_rule | is_header
