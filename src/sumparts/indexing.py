@@ -1,4 +1,4 @@
-"""From strings to row numbers."""
+"""Row numbers: of strings, and of the members of groups."""
 
 from bisect import bisect_left
 
@@ -37,6 +37,12 @@ def nullable(rows: Integers) -> pl.Series:
     """The rows with null in place of -1, which Polars' `gather` would take for the last row."""
     missing = np.flatnonzero(rows < 0)
     return pl.Series(rows).scatter(missing, None) if len(missing) else pl.Series(rows)
+
+
+def spread(counts: Integers) -> tuple[Integers, Integers]:
+    """For groups of these sizes laid end to end: where each starts, and each member's place."""
+    starts = np.cumsum(counts, dtype=np.int32) - counts
+    return starts, np.arange(counts.sum(), dtype=np.int32) - np.repeat(starts, counts)
 
 
 def _bisect(keys: pl.Series, key: str | None) -> int:

@@ -59,7 +59,7 @@ def build(
     base = None if settings.standalone else Store(BUNDLED / language.code)
     if word_vectors and base:
         raise UsageError("word_vectors need a standalone model; set standalone in the settings")
-    files, intake = corpus_files(corpus), Intake(language, encoding, spacy, text_field)
+    files, intake = corpus_files(corpus, text_field), Intake(language, encoding, spacy, text_field)
     pairs, dictionaries, idioms = map(source_list, [pairs, dictionaries, idioms])
 
     with new_model(Path(target)) as draft:

@@ -40,7 +40,7 @@ def reading(
     from sumparts.execution.cache import Cache
     from sumparts.model.pipeline import Pipeline
 
-    files, language = corpus_files(corpus), base.store.language
+    files, language = corpus_files(corpus, text_field), base.store.language
     with tempfile.TemporaryDirectory(prefix="sumparts-") as path:
         folder, lexicon = Folder(Path(path, "model"), 1), Lexicon.read([], [], language)
         pipeline = Pipeline(

@@ -21,6 +21,7 @@ from sumparts.execution.workers import Workers
 from sumparts.formats.corpus import Block, corpus_files, holds_wikitext, read_blocks
 from sumparts.formats.streams import Sources, source_list, source_name
 from sumparts.formats.wiki import Wikitext
+from sumparts.formats.wrapping import unwrap
 from sumparts.languages import Language
 from sumparts.languages.tokens import Tag, Tokens, from_words, split_on_space
 from sumparts.progress import progress_bar
@@ -66,8 +67,10 @@ class Intake:
     def tokens(self, block: Block) -> Tokens:
         language = self.language
         words = block.plain() if isinstance(block, Wikitext) else block
-        if self.spacy and language and isinstance(words, str):
-            words = load_parser(self.spacy, language.code).parse(words)
+        if language and isinstance(words, str):
+            words = unwrap(words)
+            if self.spacy:
+                words = load_parser(self.spacy, language.code).parse(words)
         if isinstance(words, str):
             tokens = language.tokenise(words) if language else split_on_space(words)
         else:
@@ -85,7 +88,7 @@ def write_corpus(
     cache: Cache | None = None,
 ) -> Corpus:
     """Tokenise, tag and lemmatise into shards. What the cache holds is not tagged again."""
-    files, folder = corpus_files(sources), folder.absolute()
+    files, folder = corpus_files(sources, intake.text_field), folder.absolute()
     folder.mkdir(parents=True, exist_ok=True)
     workers.check_shared(folder)
     with workers.temporary_folder() as scratch:

@@ -28,6 +28,7 @@ Block = str | pl.DataFrame | wiki.Wikitext
 
 BLOCK_CHARACTERS = 4_000_000
 _JSONL_SUFFIXES = {".jsonl", ".ndjson"}
+_JSON_SUFFIXES = _JSONL_SUFFIXES | {".json"}
 _TEXT_SUFFIXES = {"", ".txt", ".text", ".md"}
 _FOLDER_SUFFIXES = _TEXT_SUFFIXES | _JSONL_SUFFIXES | text_fields.PARQUET_SUFFIXES | conllu.SUFFIXES
 _NOTES = {"readme", "license", "licence"}
@@ -38,6 +39,9 @@ _REFUSED_STARTS = {
     r"PAR1\x15": "Parquet is not read from a pipe or compressed as a whole; name the plain file",
 }
 _FEW_STRAY_BYTES = 5
+_BINARY_SAMPLE = 50_000
+_WIKI_PAGE = re.compile(r"<text[^<>]*>([^<]*)")
+_CONLLU_FORM = re.compile(r"^\d+\t([^\t\n]*)", re.MULTILINE)
 
 log = logging.getLogger(__name__)
 
@@ -117,19 +121,40 @@ def _read_file(
     chunks = read_text(file, encoding, repair=True, advance=advance, threads=threads)
     start = next(chunks, "")
     chunks = itertools.chain([start], chunks)
-    suffix = format_suffix(file) or _suffix_of_content(start)
+    suffix = _format(file, start)
     check_is_text(start, name)
     if wiki.is_dump(start):
         # About half of an article is markup.
         yield from wiki.read_dump(chunks, name, 2 * BLOCK_CHARACTERS)
     elif suffix in conllu.SUFFIXES:
         yield from conllu.read_conllu(bounded_lines(chunks, name), name)
-    elif suffix in _JSONL_SUFFIXES or suffix == ".json":
+    elif suffix in _JSON_SUFFIXES:
         records = bounded_lines(chunks, name, LONGEST_UNCUT_LINE)
         yield from text_fields.read_jsonl(records, name, text_field)
     else:
         yield "\n\n"
         yield from chunks
+
+
+def opening(file: Source, encoding: str | None, text_field: str) -> str:
+    """Some of a file's words, without most of its annotation; nothing if it cannot be read."""
+    if text_fields.is_parquet(file):
+        return text_fields.parquet_opening(file, text_field)
+    chunks = read_text(file, encoding, repair=True)
+    try:
+        start = next(chunks, "")
+    except DataError:
+        return ""
+    suffix = _format(file, start)
+    if wiki.is_dump(start):
+        return " ".join(_WIKI_PAGE.findall(start))
+    if suffix in conllu.SUFFIXES:
+        return " ".join(_CONLLU_FORM.findall(start))
+    if suffix in _JSON_SUFFIXES:
+        # Only a long first record needs more than the first chunk.
+        lines = start.split("\n")[:-1] or bounded_lines(itertools.chain([start], chunks), "")
+        return text_fields.jsonl_opening(lines, text_field)
+    return "" if "\0" in start[:_BINARY_SAMPLE] else start
 
 
 def check_is_text(start: str, name: str) -> None:
@@ -143,8 +168,10 @@ def check_is_text(start: str, name: str) -> None:
         raise DataError(f"{name}: much of it does not decode; {ENCODING_REMEDY}")
 
 
-def _suffix_of_content(start: str) -> str:
-    """Standard input has no name to tell its format."""
+def _format(file: Source, start: str) -> str:
+    """The file's suffix, or where it has none, the one that its content calls for."""
+    if suffix := format_suffix(file).rstrip(".0123456789"):
+        return suffix
     if re.match(r'\s*\{\s*"', start):
         return ".jsonl"
     return ".conllu" if re.match(r"(?:\s*#.*\n)*+\s*1(?:-\d+)?(?:\t[^\t\n]+){3}", start) else ".txt"

@@ -79,7 +79,8 @@ def _decompress(stored: BinaryIO) -> Iterator[tuple[bytes, int]]:
     while chunk := stream.read(_CHUNK_BYTES):
         position = stored.tell() if stored.seekable() else position + len(chunk)
         yield chunk, position
-    _check_is_finished(stored)
+    if stream is not stored:
+        _check_is_finished(stored)
 
 
 def _check_is_finished(stored: BinaryIO) -> None:

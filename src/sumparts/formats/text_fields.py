@@ -16,7 +16,7 @@ from sumparts.progress import Advance
 PARQUET_SUFFIXES = {".parquet", ".parq", ".pq"}
 _PARQUET_START = b"PAR1\x15"
 _PARQUET_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
-_OPENING_ROWS = 200
+_OPENING_RECORDS = 200
 _RECORDS_TO_FIND_FIELD = 1000
 _BATCH_ROWS = 2000
 _FIELDS_TO_LIST = 20
@@ -35,8 +35,7 @@ def read_jsonl(lines: Iterable[str], name: str, text_field: str) -> Iterator[str
     first = list(itertools.islice(records, _RECORDS_TO_FIND_FIELD))
     if not first:
         return
-    fields = [key for record in first for key, value in record.items() if _is_text(value)]
-    field = _choose(list(dict.fromkeys(fields)), text_field, name)
+    field = _choose(_text_keys(first), text_field, name)
     texts = (record.get(field) for record in itertools.chain(first, records))
     repaired = 0
     for document in _documents(texts, name, field):
@@ -58,13 +57,27 @@ def is_parquet(file: Source) -> bool:
     return False
 
 
-def parquet_opening(file: Source) -> str:
-    """Text from the first rows of every column, or none if the file is damaged."""
-    with suppress(*_PARQUET_ERRORS):
+def parquet_opening(file: Source, text_field: str) -> str:
+    """The first few documents, or nothing if they cannot be read."""
+    with suppress(DataError, *_PARQUET_ERRORS):
         table = _scan(file)
-        rows = table.select(_text_columns(table)).head(_OPENING_ROWS).collect().rows()
-        return " ".join(str(cell) for row in rows for cell in row)
+        field = _choose(_text_columns(table), text_field, "")
+        return _joined(table.select(field).head(_OPENING_RECORDS).collect()[field].to_list())
     return ""
+
+
+def jsonl_opening(lines: Iterable[str], text_field: str) -> str:
+    """As `parquet_opening`."""
+    with suppress(DataError):
+        numbered = itertools.islice(read_json_lines(lines, ""), _OPENING_RECORDS)
+        records = [record for _, record in numbered]
+        field = _choose(_text_keys(records), text_field, "")
+        return _joined(record.get(field) for record in records)
+    return ""
+
+
+def _joined(texts: Iterable[object]) -> str:
+    return " ".join(str(text) for text in texts if text)
 
 
 def read_parquet(file: Source, text_field: str, advance: Advance | None) -> Iterator[str]:
@@ -95,6 +108,11 @@ def _scan(file: Source) -> pl.LazyFrame:
 def _text_columns(table: pl.LazyFrame) -> list[str]:
     kinds = (pl.String, pl.Categorical, pl.List(pl.String))
     return [column for column, kind in table.collect_schema().items() if kind in kinds]
+
+
+def _text_keys(records: list[dict[str, object]]) -> list[str]:
+    keys = (key for record in records for key, value in record.items() if _is_text(value))
+    return list(dict.fromkeys(keys))
 
 
 def _is_text(value: object) -> bool:

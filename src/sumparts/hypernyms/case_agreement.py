@@ -1,6 +1,6 @@
 """Hearst patterns in a language that marks case, where agreement shows what belongs together.
 
-As in `hearst`, each token is a letter. It also has the cells of `languages.cases` that it can be.
+Besides its letter, each token has the cells of `languages.cases` that it can be.
 
     N noun   P name   z noun that makes no hypernym   A adjective   v adjective of praise
     d determiner   q number   V verb   p preposition   & and   / or   n not
@@ -12,7 +12,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
 import polars as pl
 
 from sumparts.arrays import Integers
@@ -26,7 +25,8 @@ from sumparts.languages.cases import (
     PLURAL,
     cases_of,
 )
-from sumparts.languages.tokens import Tokens
+
+Span = tuple[int, int, int]
 
 _CUE = re.compile(
     rb"(?P<such_as>s,?a(?:,?x_*+)?[,:]?)"
@@ -55,14 +55,33 @@ class _Phrase(NamedTuple):
     closing: int
     cells: int
 
+    @property
+    def span(self) -> Span:
+        return self.start, self.end, self.head
 
-class _Sentences:
+
+def find_pairs(letters: bytes, cells: Integers, keys: Integers) -> Iterator[tuple[Span, Span]]:
+    """The start, end and head of each hyponym and its hypernym. Equal words have equal `keys`."""
+    for hyponym, hypernym in _Reader(letters, cells, keys).pairs():
+        yield hyponym.span, hypernym.span
+
+
+class _Reader:
     def __init__(self, letters: bytes, cells: Integers, keys: Integers) -> None:
         self.letters, self.cells, self.keys = letters, cells, keys
 
     def pairs(self) -> Iterator[tuple[_Phrase, _Phrase]]:
+        patterns = {
+            "such_as": self._such_as,
+            "such": self._such,
+            "other": self._other,
+            "including": self._including,
+            "especially": self._especially,
+            "example": self._example,
+            "among": self._among,
+        }
         for cue in _CUE.finditer(self.letters):
-            hypernym, hyponyms = getattr(self, f"_{cue.lastgroup}")(*cue.span())
+            hypernym, hyponyms = patterns[str(cue.lastgroup)](*cue.span())
             if hypernym and self._at(hypernym.head, b"N"):
                 yield from ((item, hypernym) for item in hyponyms if not self._at(item.head, b"z"))
 
@@ -211,44 +230,15 @@ class _Sentences:
         return items[::-1]
 
 
-def extract_agreeing_pairs(tokens: Tokens, language: Language) -> pl.DataFrame:
-    """As `hearst.extract_pairs`, with each term in its dictionary form."""
-    bounds = tokens.sentence_bounds
-    classes = np.frombuffer(language.hearst_classes(tokens), np.uint8)
-
-    def spaced(values: Integers, gap: int) -> Integers:
-        return np.append(np.insert(values, bounds, gap), values.dtype.type(gap))
-
-    reader = _Sentences(
-        spaced(classes, ord("|")).tobytes(),
-        spaced(tokens.column(pl.col("cells")), 0),
-        spaced(tokens.column(pl.col("key").rank("dense")), 0),
-    )
-    spans = np.array([term[:3] for pair in reader.pairs() for term in pair], np.int64).reshape(
-        -1, 3
-    )
-    sentences = np.searchsorted(bounds + np.arange(len(bounds)), spans[:, 0]) - 1
-    terms = _terms(tokens, spans - sentences[:, None] - 1, language)
-    return pl.DataFrame(
-        {"hyponym": terms[::2], "hypernym": terms[1::2], "sentence": sentences[::2]}
-    )
-
-
-def _terms(tokens: Tokens, spans: Integers, language: Language) -> pl.Series:
-    places = pl.DataFrame(spans, schema=["start", "head", "end"], orient="row").with_row_index(
-        "term"
-    )
-    places = places.with_columns(token=pl.int_ranges("start", "end")).explode(
-        "token", empty_as_null=False
-    )
-    words = tokens.types["key", "form"][tokens.ids[places["token"].to_numpy()]].hstack(places)
+def cite(words: pl.DataFrame, language: Language) -> pl.Series:
+    """Each term in its dictionary form."""
     terms = (
         words.filter(pl.col("key") != "")
         .group_by("term", maintain_order=True)
         .agg(
             pl.col("key").str.join(" "),
             phrase=pl.col("form").str.join(" "),
-            head_index=(pl.col("head") - pl.col("start")).first(),
+            head_index=(pl.col("head") - pl.col("token")).first(),
         )
     )
     # Classes are named in the plural, so how often they are says nothing of their usual number.

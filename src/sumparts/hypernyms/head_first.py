@@ -1,11 +1,9 @@
 """Hearst patterns where modifiers follow their noun: "des fruits rouges tels que les fraises".
 
-    N noun   S plural noun   P name   z noun that makes no hypernym   x untagged word
-    A adjective   q quantifier or number   d determiner   V verb   & and, or   - inner hyphen
-    f linking preposition   p other preposition   , ( ) : " themselves   . anything else
-    s such as   c like   i including   o and other   _ the further words of a cue
-
-"|" stands between sentences. Every expression is bounded, so time is linear in the text.
+N noun   S plural noun   P name   z noun that makes no hypernym   x untagged word
+A adjective   q quantifier or number   d determiner   V verb   & and, or   - inner hyphen
+f linking preposition   p other preposition   , ( ) : " themselves   . anything else
+s such as   c like   i including   o and other   _ the further words of a cue
 """
 
 import re

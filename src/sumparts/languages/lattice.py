@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sumparts.arrays import Flags, Integers
+from sumparts.indexing import spread
 
 EDGE = 0
 """The state before and after a sentence."""
@@ -62,12 +63,6 @@ class Lattice:
             picks[step - 1] = came_from[firsts[step] + picks[step]]
         chosen[tokens] += picks
         return chosen
-
-
-def spread(counts: Integers) -> tuple[Integers, Integers]:
-    """For groups of these sizes laid end to end: where each starts, and each member's place."""
-    starts = np.cumsum(counts, dtype=np.int32) - counts
-    return starts, np.arange(counts.sum(), dtype=np.int32) - np.repeat(starts, counts)
 
 
 def _best_of_each(

@@ -53,7 +53,7 @@ class Language(Protocol):
         """For each phrase, a list of its forms in lower case, the given one first."""
 
     def hearst_classes(self, tokens: Tokens) -> bytes:
-        """One letter of `hypernyms.hearst`'s alphabet for each token."""
+        """A letter for each token, in the alphabet of the language's matcher in `hypernyms`."""
 
 
 @runtime_checkable

@@ -5,19 +5,15 @@ from pathlib import Path
 
 import polars as pl
 
-from sumparts.errors import DataError
-from sumparts.formats import conllu, text_fields, wiki
+from sumparts.formats.corpus import opening
 from sumparts.formats.folders import walk
-from sumparts.formats.streams import Source, Sources, format_suffix, read_text, source_list
+from sumparts.formats.streams import Sources, source_list
 
 # Two letters, since one may be a lookalike that strayed into a Latin word.
 _CYRILLIC_WORD = r"[а-яёА-ЯЁ]\p{M}*[а-яёА-ЯЁ]"
 # Markup, code and names are in Latin letters in any language, so a minority is enough.
 _CYRILLIC_SHARE = 0.25
 _SAMPLE_FILES, _SAMPLE_CHARACTERS = 8, 50_000
-_ANNOTATION = re.compile(r"^(?:#.*|[^\t\n]*\t([^\t\n]*).*)", re.MULTILINE)
-_WIKI_PAGE = re.compile(r"<text[^<>]*>([^<]*)")
-_ESCAPED_CYRILLIC = re.compile(r"\\u04[0-5][0-9a-fA-F]")
 
 
 def phrase_languages(phrases: pl.Series) -> pl.Series:
@@ -32,27 +28,11 @@ def text_language(text: str) -> str:
     return "ru" if cyrillic > _CYRILLIC_SHARE * (cyrillic + latin) else "en"
 
 
-def files_language(sources: Sources, encoding: str | None = None) -> str:
+def files_language(sources: Sources, encoding: str | None = None, text_field: str = "text") -> str:
     """By the openings of a few files. A pipe cannot be read twice, and is not looked at."""
     paths = [Path(source) for source in source_list(sources)]
     files = [file for path in paths for file in (walk(path)[0] if path.is_dir() else [path])]
     files = [file for file in files if file.is_file()]
     spaced = files[:: len(files) // _SAMPLE_FILES + 1]
-    return text_language(" ".join(_opening(file, encoding) for file in spaced))
-
-
-def _opening(file: Source, encoding: str | None) -> str:
-    if text_fields.is_parquet(file):
-        return text_fields.parquet_opening(file)[:_SAMPLE_CHARACTERS]
-    try:
-        text = next(filter(None, read_text(file, encoding, repair=True)), "")
-    except DataError:  # The command itself reports this file, if it is one that it reads.
-        return ""
-    if wiki.is_dump(text):
-        text = " ".join(_WIKI_PAGE.findall(text))
-    text = text[:_SAMPLE_CHARACTERS]
-    if "\0" in text:
-        return ""
-    if format_suffix(file) in conllu.SUFFIXES:
-        return _ANNOTATION.sub(r"\1", text)
-    return _ESCAPED_CYRILLIC.sub("я", text)
+    openings = (opening(file, encoding, text_field)[:_SAMPLE_CHARACTERS] for file in spaced)
+    return text_language(" ".join(openings))

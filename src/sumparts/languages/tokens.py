@@ -50,6 +50,12 @@ class Tokens:
     def where(self, expression: pl.Expr) -> Flags:
         return self.column(expression).astype(bool, copy=False)
 
+    def after(self, flags: Flags) -> Flags:
+        """Which tokens come straight after a flagged one, in the same sentence."""
+        follows = np.roll(flags, 1)
+        follows[self.sentence_starts] = False
+        return follows
+
     def text(self, start: int, end: int) -> str:
         rows = self.types[np.asarray(self.ids[start:end])]
         return "".join(rows["space"] + rows["form"]).strip()

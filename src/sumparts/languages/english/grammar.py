@@ -5,40 +5,42 @@ import polars as pl
 
 from sumparts.arrays import Flags, Integers
 from sumparts.languages.english.keys import word_keys
+from sumparts.languages.letters import classify
 from sumparts.languages.shapes import Shape
 from sumparts.languages.tokens import Tag, Tokens
 
-
-def _words(text: str) -> list[str]:
-    return text.split()
-
-
-_PREPOSITIONS = _words("of in on at for with to from by de")
+_PREPOSITIONS = str.split("of in on at for with to from by de")
 FUNCTION_WORDS = frozenset([*_PREPOSITIONS, "the", "a", "an", "and", "or", "'s"])
-PREFIXES = frozenset(_words("dis con com pre pro non mis anti inter the and was who per"))
+PREFIXES = frozenset(str.split("dis con com pre pro non mis anti inter the and was who per"))
 SUFFIXES = frozenset(
-    _words(
+    str.split(
         "less ness able ably ability ment ion ing ling ate ant ent age ism ist ive ity ize ise ful "
         "ous ary ory ally ial ian ance ence ers est ted red led ned ded ped med tic ical ette dom "
         "ure ine ation ration nation ating ting ding ping ming ter per der ger ler mer ner the and"
     )
 )
-_POSTPOSITIVE = _words("martial laureate elect apparent politic errant")
-_QUANTIFIERS = _words(
+_POSTPOSITIVE = str.split("martial laureate elect apparent politic errant")
+_QUANTIFIERS = str.split(
     "other such many several various numerous certain few fewer more most much less own same "
     "multiple countless additional further enough"
 )
 # They praise or count the members of a class without narrowing it.
-_EVALUATIVE = _words(
+_EVALUATIVE = str.split(
     "famous notable important prominent major leading known popular common different similar "
     "related specific particular significant key main diverse great new typical noted renowned"
 )
 # Anything is one of these, so they make no hypernym.
-_EMPTY_NOUNS = _words(
+_EMPTY_NOUNS = str.split(
     "other one thing example way number variety range lot total type kind sort part rest percent "
     "time year day matter respect case instance means purpose reason majority host series list "
     "dollar euro pound cent mile metre meter kilometre hour minute week month million billion"
 )
+# fmt: off
+_CUES = {
+    "such": "s", "as": "a", "other": "o", "including": "i", "especially": "e",
+    "and": "&", "or": "&", "of": "f", "not": "n", ",": ",", ")": ")",
+}
+# fmt: on
 
 
 def analyse_phrases(words: pl.Series, lengths: Integers) -> tuple[pl.Series, Integers]:
@@ -54,16 +56,12 @@ def analyse_phrases(words: pl.Series, lengths: Integers) -> tuple[pl.Series, Int
     return keys, heads
 
 
-def _after(flags: Flags) -> Flags:
-    return np.concatenate([[False], flags[:-1]])[: len(flags)]
-
-
 def _attributive_participles(tokens: Tokens) -> Flags:
     """The "melting" of "a melting pot", which taggers call a verb."""
     tag, key = pl.col("tag"), pl.col("key")
-    opens_phrase = tag.is_in([Tag.DET, Tag.ADJ]) | key.is_in(_words("his its their our my your"))
+    opens_phrase = tag.is_in([Tag.DET, Tag.ADJ]) | key.is_in(str.split("his its their our my your"))
     participle = (tag == Tag.VERB) & key.str.contains("(?:ing|ed|en)$") & (key != "including")
-    return tokens.where(participle) & _after(tokens.where(opens_phrase))
+    return tokens.where(participle) & tokens.after(tokens.where(opens_phrase))
 
 
 def phrase_shapes(tokens: Tokens) -> list[Shape]:
@@ -71,7 +69,9 @@ def phrase_shapes(tokens: Tokens) -> list[Shape]:
     is_word = key.str.contains(r"^\p{L}{2,}$")
     modifier = is_word & tag.is_in([Tag.NOUN, Tag.ADJ]) & ~key.is_in(_QUANTIFIERS)
     names = tokens.where(is_word & (tag == Tag.PROPN))
-    opens = tokens.where(modifier) | _attributive_participles(tokens) | (names & ~_after(names))
+    opens = (
+        tokens.where(modifier) | _attributive_participles(tokens) | (names & ~tokens.after(names))
+    )
     nouns = tokens.where(is_word & (tag == Tag.NOUN))
     return [
         Shape("NOUN NOUN", 1, (opens & (nouns | names), nouns)),
@@ -83,8 +83,7 @@ def hearst_classes(tokens: Tokens) -> bytes:
     tag, key, form = pl.col("tag"), pl.col("key"), pl.col("form").str.to_lowercase()
     inflected = form.str.contains("^[a-z]+$") & (form != key)
     noun = ((tag == Tag.NOUN) & (key != "")) | ((tag == Tag.ADJ) & inflected)
-    plural = inflected | key.is_in(_words("people species series media bacteria"))
-    # The first rule that fits gives the class.
+    plural = inflected | key.is_in(str.split("people species series media bacteria"))
     rules = [
         *[(form == word, letter) for word, letter in _CUES.items()],
         (form.str.contains("^[-‐‑_]$") & (pl.col("space") == ""), "-"),
@@ -92,7 +91,7 @@ def hearst_classes(tokens: Tokens) -> bytes:
         (form.is_in(['"', "“", "”"]), '"'),
         (key == "'s", "'"),
         (key.is_in(_QUANTIFIERS) | (tag == Tag.NUM), "q"),
-        ((tag == Tag.DET) | form.is_in(_words("his her its their our my your")), "d"),
+        ((tag == Tag.DET) | form.is_in(str.split("his her its their our my your")), "d"),
         (noun & key.is_in(_EMPTY_NOUNS), "z"),
         (noun & plural, "S"),
         (noun, "N"),
@@ -102,16 +101,7 @@ def hearst_classes(tokens: Tokens) -> bytes:
         (tag == Tag.ADP, "p"),
         (tag.is_in([Tag.VERB, Tag.AUX]), "V"),
     ]
-    letter = pl.coalesce(*[pl.when(fits).then(ord(name)) for fits, name in rules], ord("."))
-    classes = tokens.column(letter.cast(pl.UInt8))
+    classes = classify(tokens, rules)
     classes[_attributive_participles(tokens) & (classes == ord("V"))] = ord("A")
     # What stands right before "such as" is a noun, whatever the tagger took it for.
     return classes.tobytes().replace(b"Vsa", b"Nsa")
-
-
-# fmt: off
-_CUES = {
-    "such": "s", "as": "a", "other": "o", "including": "i", "especially": "e",
-    "and": "&", "or": "&", "of": "f", "not": "n", ",": ",", ")": ")",
-}
-# fmt: on

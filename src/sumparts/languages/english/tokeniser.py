@@ -3,24 +3,24 @@
 import numpy as np
 import polars as pl
 
+from sumparts.languages.patterns import ADDRESS, NUMBER, OTHER_CHARACTER, SPACE, letters
 from sumparts.languages.sentences import split_sentences
 from sumparts.languages.tokens import Tokens, match_tokens
 
-_SPACE = r"[\s\p{Cc}\u200b\ufeff]"
-_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u00ad\u200c\u200d\u2060]*"
+_LETTERS = letters()
 _ABBREVIATIONS = (
     "Mr Mrs Ms Dr Prof Sr Jr St Mt Ft Gen Col Lt Sgt Capt Maj Gov Sen Rep Rev Hon Inc Ltd Corp Co "
     "Bros Ave Blvd Jan Feb Aug Sep Sept Oct Nov Dec Fig Vol etc vs approx cf ca al pp"
 )
 _TOKEN = "|".join(
     [
-        r"(?:https?://|www\.)[!#-'*-;=?-Z_a-z~]*[A-Za-z0-9/]",
+        ADDRESS,
         r"(?:[A-Za-z]\.){2,}",
         rf"(?:{_ABBREVIATIONS.replace(' ', '|')}|[A-HJ-Z])\.",
-        r"[0-9]+(?:[.,:/][0-9]+)+",
+        NUMBER,
         rf"{_LETTERS}(?:['’&]{_LETTERS})*",
         r"[.!?]+|-+|_+",
-        r"[^\s\p{Cc}\u200b\ufeff]",
+        OTHER_CHARACTER,
     ]
 )
 _CLITIC = r"(?i)(?:n['’]t|['’](?:s|re|ve|ll|d|m))$"
@@ -28,7 +28,7 @@ _CLITIC = r"(?i)(?:n['’]t|['’](?:s|re|ve|ll|d|m))$"
 
 def tokenise(text: str) -> Tokens:
     """Split text into tokens and sentences. A line break always ends a sentence."""
-    types, ids = match_tokens(text, _SPACE, _TOKEN)
+    types, ids = match_tokens(text, SPACE, _TOKEN)
     form = pl.col("form")
 
     # A clitic becomes a type of its own, which follows its host wherever that occurs.

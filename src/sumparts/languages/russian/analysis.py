@@ -4,9 +4,8 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Floats, Integers
-from sumparts.indexing import intern
+from sumparts.indexing import intern, spread
 from sumparts.languages import cases
-from sumparts.languages.lattice import spread
 from sumparts.languages.russian.grammar import OTHERS
 from sumparts.languages.russian.kinds import ADJECTIVAL, NOUNS, TAGS, Kind
 from sumparts.languages.russian.spelling import fold, split_words, tidy, without_dots

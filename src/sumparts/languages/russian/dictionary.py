@@ -15,8 +15,8 @@ import pymorphy3_dicts_ru
 from dawg import BytesDAWG, IntCompletionDAWG
 
 from sumparts.arrays import Flags, Floats, Integers
+from sumparts.indexing import spread
 from sumparts.languages import cases
-from sumparts.languages.lattice import spread
 from sumparts.languages.russian.kinds import ADJECTIVAL, NOUNS, describe_tags
 
 _LONGEST_ENDING = 5

@@ -6,9 +6,8 @@ The head and the words that agree with it decline. Whatever follows the head sta
 import numpy as np
 import polars as pl
 
-from sumparts.indexing import intern
+from sumparts.indexing import intern, spread
 from sumparts.languages import cases
-from sumparts.languages.lattice import spread
 from sumparts.languages.russian.analysis import analyse_phrases, normalise
 from sumparts.languages.russian.dictionary import load_dictionary
 from sumparts.languages.russian.kinds import ADJECTIVAL, NOUNS

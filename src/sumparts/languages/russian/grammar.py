@@ -5,31 +5,29 @@ import polars as pl
 
 from sumparts.arrays import Flags
 from sumparts.languages import cases
+from sumparts.languages.letters import classify, mark_cues
 from sumparts.languages.russian.kinds import NOUNS, Kind
 from sumparts.languages.shapes import Shape, dependents, has_dependencies
 from sumparts.languages.tokens import Tag, Tokens
 
-
-def _words(text: str) -> list[str]:
-    return text.split()
-
-
 FUNCTION_WORDS = frozenset(
-    _words("в во на с со к ко по о об у из за от до для при под над без через про между и или не")
+    str.split(
+        "в во на с со к ко по о об у из за от до для при под над без через про между и или не"
+    )
 )
-OTHERS = _words("другой иной прочий")
-_QUANTIFIERS = _words(
+OTHERS = str.split("другой иной прочий")
+_QUANTIFIERS = str.split(
     "многий многочисленный различный разный разнообразный всевозможный остальной отдельный "
     "указанный данный определенный соответствующий подобный следующий"
 )
 # They praise or count the members of a class without narrowing it.
-_EVALUATIVE = _words(
+_EVALUATIVE = str.split(
     "известный знаменитый важный важнейший крупный крупнейший ведущий основной главный популярный "
     "выдающийся видный новый похожий аналогичный распространенный значимый ключевой необходимый "
     "многие великий"
 )
 # Anything is one of these, so they make no hypernym.
-_EMPTY_NOUNS = _words(
+_EMPTY_NOUNS = str.split(
     "вещь пример образ способ случай ряд число количество множество часть вид тип род сорт форма "
     "сторона раз время год день час минута месяц неделя дело причина цель отношение мера степень "
     "рубль процент тысяча миллион миллиард метр километр большинство друг человек слово место "
@@ -67,14 +65,14 @@ def phrase_shapes(tokens: Tokens) -> list[Shape]:
     agrees = cells & np.roll(cells, -1) != 0
     counts = tokens.where(pl.col("key").is_in(_QUANTIFIERS))
     # A name after a person is that person: князя Андрея.
-    apposed = _after(tokens, tokens.where(pl.col("animate"))) & tokens.where(tag == Tag.PROPN)
+    apposed = tokens.after(tokens.where(pl.col("animate"))) & tokens.where(tag == Tag.PROPN)
     parsed = has_dependencies(tokens)
     modifies = np.where(parsed, dependents(tokens, "amod", 1), agrees & ~counts)
     depends = np.where(parsed, dependents(tokens, "nmod", -1), ~apposed)
     # A borrowed modifier comes first, as in wi-fi роутер; after a noun it names that noun.
     numeral = pl.col("key").str.contains("^[ivxlc]+$")
     borrowed = tokens.where(is_word & (kind == Kind.LATIN) & ~numeral) & ~parsed
-    borrowed &= ~_after(tokens, tokens.where(tag.is_in([Tag.NOUN, Tag.PROPN, Tag.X])))
+    borrowed &= ~tokens.after(tokens.where(tag.is_in([Tag.NOUN, Tag.PROPN, Tag.X])))
     return [
         Shape("ADJ NOUN", 1, (adjectives & modifies, nouns)),
         Shape("NOUN NOUN", 0, (nouns, genitives & depends)),
@@ -88,9 +86,9 @@ def _reciprocals(tokens: Tokens) -> Flags:
     kind, cells = pl.col("kind"), pl.col("cells")
     singular = tokens.where((kind == Kind.NOUN) & (cells & cases.SINGULAR != 0))
     opens = singular & tokens.where(cells & cases.NOMINATIVE != 0)
-    linked = _after(tokens, _after(tokens, opens) & tokens.where(kind == Kind.PREPOSITION))
+    linked = tokens.after(tokens.after(opens) & tokens.where(kind == Kind.PREPOSITION))
     found = np.zeros(len(tokens.ids), bool)
-    for distance, follows in ((1, _after(tokens, opens)), (2, linked)):
+    for distance, follows in ((1, tokens.after(opens)), (2, linked)):
         seconds = np.flatnonzero(follows & singular)
         first, second = (tokens.types["key"][tokens.ids[seconds - n]] for n in (distance, 0))
         repeats = seconds[(first == second).to_numpy()]
@@ -98,16 +96,9 @@ def _reciprocals(tokens: Tokens) -> Flags:
     return found
 
 
-def _after(tokens: Tokens, flags: Flags) -> Flags:
-    follows = np.roll(flags, 1)
-    follows[tokens.sentence_starts] = False
-    return follows
-
-
 def hearst_classes(tokens: Tokens) -> bytes:
     """In the alphabet of `hypernyms.case_agreement`."""
     kind, key, form = pl.col("kind"), pl.col("key"), pl.col("form")
-    # The first rule that fits gives the class.
     rules = [
         (key == "такой", "s"),
         (key.is_in(OTHERS), "o"),
@@ -129,21 +120,7 @@ def hearst_classes(tokens: Tokens) -> bytes:
         (kind == Kind.PREPOSITION, "p"),
         (kind.is_between(Kind.VERB, Kind.SHORT_ADJECTIVE), "V"),
     ]
-    letter = pl.coalesce(*[pl.when(fits).then(ord(name)) for fits, name in rules], ord("."))
-    classes = tokens.column(letter.cast(pl.UInt8))
-
-    cues = [(cue.split(), name) for name in _CUES for cue in _CUES[name]]
-    vocabulary = sorted({word for words, _ in cues for word in words})
-    numbers = tokens.column(
-        form.str.to_lowercase().replace_strict(vocabulary, range(len(vocabulary)), default=-1)
-    )
-    among = np.flatnonzero(numbers >= 0)
-    numbers = np.append(numbers, [-1] * max(len(words) for words, _ in cues))
-    for words, name in cues:
-        starts = among
-        for place, word in enumerate(words):
-            starts = starts[numbers[starts + place] == vocabulary.index(word)]
-        classes[starts[:, None] + np.arange(len(words))] = list(
-            name.ljust(len(words), "_").encode()
-        )
+    classes = classify(tokens, rules)
+    cues = [(cue.split(), letter) for letter in _CUES for cue in _CUES[letter]]
+    mark_cues(classes, tokens, form.str.to_lowercase(), cues)
     return classes.tobytes()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from sumparts.languages.lattice import spread
+from sumparts.indexing import spread
 
 # Common words come early in any text, so a full memory keeps what it has. This takes 100 MB.
 _MOST_WORDS = 300_000

@@ -8,8 +8,9 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Floats, Integers
+from sumparts.indexing import spread
 from sumparts.languages import cases
-from sumparts.languages.lattice import MOST_READINGS, Lattice, spread
+from sumparts.languages.lattice import MOST_READINGS, Lattice
 from sumparts.languages.russian.kinds import DECLINED, Kind
 from sumparts.languages.russian.memory import WordMemory
 from sumparts.languages.russian.readings import find_readings, join_plural_twins

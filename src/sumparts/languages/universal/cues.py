@@ -1,8 +1,8 @@
 """A language's Hearst cues and word classes, as the letters that `hypernyms.head_first` reads."""
 
-import numpy as np
 import polars as pl
 
+from sumparts.languages.letters import classify, mark_cues
 from sumparts.languages.tokens import Tag, Tokens
 from sumparts.languages.universal.profile import Profile
 from sumparts.languages.universal.spelling import as_word, tokenise
@@ -22,7 +22,6 @@ def hearst_classes(tokens: Tokens, profile: Profile) -> bytes:
     stated = pl.col("feats").str.contains("Number=Plur") if "feats" in tokens.types else None
     plural = pl.coalesce(stated, word.str.contains("[sx]$") & (word != key))
     noun = (tag == Tag.NOUN) & (key != "")
-    # The first rule that fits gives the class.
     rules = [
         (word.is_in(["-", "‐", "‑"]) & (pl.col("space") == ""), "-"),
         *[(word == mark, mark) for mark in ",):"],
@@ -42,9 +41,8 @@ def hearst_classes(tokens: Tokens, profile: Profile) -> bytes:
         ((tag == Tag.X) & pl.col("form").str.contains(r"^\p{Lu}"), "P"),
         ((tag == Tag.X) & (key != ""), "x"),
     ]
-    letter = pl.coalesce(*[pl.when(fits).then(ord(name)) for fits, name in rules], ord("."))
-    classes = tokens.column(letter.cast(pl.UInt8))
-    _mark_cues(tokens, profile, classes)
+    classes = classify(tokens, rules)
+    mark_cues(classes, tokens, word, _cues(profile))
     return classes.tobytes()
 
 
@@ -53,21 +51,12 @@ def _word_or_mark() -> pl.Expr:
     return pl.when(word != "").then(word).otherwise("form")
 
 
-def _mark_cues(tokens: Tokens, profile: Profile, classes: np.ndarray) -> None:
-    """A cue's first word gets its letter, and the others "_". The longest cue wins."""
+def _cues(profile: Profile) -> list[tuple[list[str], str]]:
+    """The words of each cue, and its letter."""
     cues = []
     for kind, phrases in profile.cues.items():
         for phrase in phrases:
             cut = tokenise(phrase, profile.elision)
-            cues.append((cut.types.select(_word_or_mark()).to_series()[cut.ids].to_list(), kind))
-    numbers = {word: n for n, word in enumerate({word for words, _ in cues for word in words})}
-    ids = tokens.column(pl.col("word").replace_strict(numbers, default=-1, return_dtype=pl.Int16))
-    ids = np.append(ids, -1)
-    possible = np.flatnonzero(ids >= 0)
-    for words, kind in sorted(cues, key=lambda cue: -len(cue[0])):
-        starts = possible
-        for place, word in enumerate(words):
-            starts = starts[ids[starts + place] == numbers[word]]
-        for place in range(len(words)):
-            classes[starts + place] = ord("_" if place else _CUE_LETTERS[kind])
-            ids[starts + place] = -1
+            words = cut.types.select(_word_or_mark()).to_series()[cut.ids].to_list()
+            cues.append((words, _CUE_LETTERS[kind]))
+    return cues

@@ -3,12 +3,12 @@
 import numpy as np
 import polars as pl
 
+from sumparts.indexing import spread
+from sumparts.languages.patterns import NUMBER, OTHER_CHARACTER, SPACE, letters
 from sumparts.languages.sentences import split_sentences
 from sumparts.languages.tokens import Tokens, match_tokens
 
-_SPACE = r"[\s\p{Cc}\u200b\ufeff]"
-_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u00ad\u200c\u200d\u2060·]*"
-_NUMBER = r"[0-9]+(?:[.,:/][0-9]+)+"
+_LETTERS = letters("·")
 _ANNOTATION = {"lemma": pl.String, "tag": pl.UInt8}
 
 
@@ -35,8 +35,8 @@ def word_pattern(elision: bool) -> str:
 
 
 def tokenise(text: str, elision: bool) -> Tokens:
-    token = rf"{_NUMBER}|{word_pattern(elision)}|[.!?]+|-+|[^\s\p{{Cc}}\u200b\ufeff]"
-    return split_sentences(*match_tokens(text, _SPACE, token))
+    token = rf"{NUMBER}|{word_pattern(elision)}|[.!?]+|-+|{OTHER_CHARACTER}"
+    return split_sentences(*match_tokens(text, SPACE, token))
 
 
 def split_tokens(tokens: Tokens, elision: bool) -> Tokens:
@@ -53,15 +53,13 @@ def split_tokens(tokens: Tokens, elision: bool) -> Tokens:
     pieces = pl.when(compound).then(form.str.extract_all(f"{word}|{mark}"))
     types = types.with_columns(pieces.otherwise(pl.concat_list(form)), whole=~compound)
     sizes = types["form"].list.len().cast(pl.Int64).to_numpy()
-    firsts = np.cumsum(sizes) - sizes
-    opens = np.zeros(sizes.sum(), bool)
-    opens[firsts] = True
+    firsts, piece_places = spread(sizes)
     types = types.explode("form").with_columns(
-        pl.when(pl.Series(opens)).then("space").otherwise(pl.lit("")),
+        pl.when(pl.Series(piece_places == 0)).then("space").otherwise(pl.lit("")),
         pl.when("whole").then(pl.exclude("space", "form", "whole")),
     )
     counts = sizes[tokens.ids]
-    places = np.cumsum(counts) - counts
-    ids = np.repeat(firsts[tokens.ids] - places, counts) + np.arange(counts.sum())
-    starts = np.append(places, 0)[tokens.sentence_starts]
+    token_starts, places = spread(counts)
+    ids = np.repeat(firsts[tokens.ids], counts) + places
+    starts = np.append(token_starts, 0)[tokens.sentence_starts]
     return Tokens(types.drop("whole"), ids.astype(np.int32), starts, tokens.opens_document)
