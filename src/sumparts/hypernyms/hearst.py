@@ -65,7 +65,7 @@ def _words(tokens: Tokens, classes: Integers, spans: Integers) -> pl.DataFrame:
     sizes = spans[:, 1] - spans[:, 0]
     terms = np.repeat(np.arange(len(spans)), sizes)
     places = spans[terms, 0] + spread(sizes)[1]
-    words = tokens.types[tokens.ids[places]]
+    words: pl.DataFrame = tokens.types[tokens.ids[places]]
     words = words.with_columns(term=terms, token=places, letter=classes[places])
     return words.with_columns(head=spans[terms, 2]) if spans.shape[1] > 2 else words
 
