@@ -212,6 +212,7 @@ def test_help_has_an_example_to_paste(name, call):
     code, printed, _ = call(*name.split(), "--help")
     example = re.search(r"Example: (.*)\n\n", printed)
     assert code == 0
+    assert not re.search(r"\w,?\.\.\.$", printed.partition("\n")[2], re.M), "a summary is cut short"
     assert example, "an example must fit on one line of 80 characters"
     assert example[1].startswith(f"sumparts {name}")
     check_command(shlex.split(example[1]))

@@ -13,7 +13,9 @@ from sumparts.errors import import_extra
 
 
 def agreement(
-    table: Annotated[str, Argument(help="A table with phrase, annotator and label columns.")],
+    table: Annotated[
+        str, Argument(metavar="TABLE", help="A table with phrase, annotator and label columns.")
+    ],
     level: Annotated[
         Literal["nominal", "interval"], Option(help="Whether labels are classes or a scale.")
     ] = "nominal",
@@ -60,7 +62,7 @@ def serve(
         Option(help="A name by which others reach this server; turns secret links on."),
     ] = None,
 ) -> None:
-    """Open the web workbench: explore scores, review a discovered list, run a rating project.
+    """Explore, review and annotate in a browser.
 
     Example: sumparts serve --model my-model --project labels.sqlite
     """

@@ -120,9 +120,11 @@ def candidates(
     encoding: options.Encoding = None,
     text_field: options.TextField = "text",
 ) -> None:
-    """List the noun phrases of a corpus: a noun with an adjective or another noun.
+    """List the noun phrases of a corpus.
 
-    Example: sumparts candidates corpus/ --sample 1000 -o phrases.tsv --contexts uses.tsv
+    Each is a noun with an adjective or another noun.
+
+    Example: sumparts candidates corpus/ --sample 1000 -o phrases.tsv
     """
     from sumparts import stages
     from sumparts.annotation.mined import read_classes
@@ -164,7 +166,7 @@ def hypernyms(
     encoding: options.Encoding = None,
     text_field: options.TextField = "text",
 ) -> None:
-    """List the hyponym-hypernym pairs that Hearst patterns find in a corpus.
+    """List the hypernym pairs that Hearst patterns find.
 
     Example: sumparts hypernyms corpus/ -o pairs.tsv
     """

@@ -17,7 +17,7 @@ _SHOWN_CHARACTERS = 40
 
 
 def concordance(
-    phrases: Annotated[list[str] | None, Argument(metavar="[PHRASE]...")] = None,
+    phrases: Annotated[list[str] | None, Argument(metavar="PHRASE", help="In any form.")] = None,
     file: Annotated[
         str | None, Option("-i", "--input", help="A list, or a table with a phrase column.")
     ] = None,
@@ -41,7 +41,7 @@ def concordance(
     encoding: options.Encoding = None,
     text_field: options.TextField = "text",
 ) -> None:
-    """Show every use of a phrase, in any of its forms, with the words around it.
+    """Show every use of a phrase, with the words around it.
 
     Example: sumparts concordance "red tape" --corpus corpus/ --sort left
     """

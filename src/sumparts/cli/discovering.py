@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 OptionalCorpus = Annotated[
     list[str] | None,
-    Argument(metavar="[CORPUS]...", help="Text to read now; default: the model's own corpus."),
+    Argument(metavar="CORPUS", help="Text to read now; default: the model's own corpus."),
 ]
 _TABLE_FIELDS = ["phrase", "score", "low", "high", "frequency", "documents", "listed"]
 _EXAMPLE_WIDTH = 70
@@ -43,7 +43,9 @@ def discover(
     encoding: options.Encoding = None,
     text_field: options.TextField = "text",
 ) -> None:
-    """List the least literal phrases of a corpus, without its names and fragments.
+    """List the least literal phrases of a corpus.
+
+    Names and fragments are set aside, in lists of their own.
 
     Example: sumparts discover corpus/ --top 200 -o phrases.tsv
     """
@@ -111,7 +113,7 @@ def export(
     encoding: options.Encoding = None,
     text_field: options.TextField = "text",
 ) -> None:
-    """Write phrases as a glossary, as synonym rules or patterns, or joined in their corpus.
+    """Write a glossary, synonym rules, patterns or joined text.
 
     Example: sumparts export --model my-model --to tbx -o glossary.tbx
     """

@@ -13,9 +13,9 @@ Kind = Literal["cbow", "skipgram", "fasttext", "glove", "ppmi-svd", "poincare"]
 
 
 def embed(
-    kind: Kind,
+    kind: Annotated[Kind, Argument(metavar="KIND", help="The vector model.")],
     inputs: Annotated[
-        list[str], Argument(metavar="INPUT...", help="A corpus; for poincare, lists of pairs.")
+        list[str], Argument(metavar="INPUT", help="A corpus; for poincare, lists of pairs.")
     ],
     output: Annotated[Path, Option("-o", "--output", help="A .txt or .vec (text) or .bin file.")],
     dim: options.Dim = None,

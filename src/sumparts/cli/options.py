@@ -16,12 +16,16 @@ if TYPE_CHECKING:
 CorpusArgument = Annotated[
     list[str],
     Argument(
-        metavar="CORPUS...",
+        metavar="CORPUS",
         help="Files or folders of text, JSONL, Parquet, CoNLL-U or MediaWiki XML; - is stdin.",
     ),
 ]
 RatingsArgument = Annotated[
-    str, Argument(help="A table of phrases and ratings; or reddy, reddy++, farahmand, ramisch-fr.")
+    str,
+    Argument(
+        metavar="RATINGS",
+        help="A table of phrases and ratings; or reddy, reddy++, farahmand, ramisch-fr.",
+    ),
 ]
 FormatOption = Annotated[
     Format | None, Option("--format", help="Default: by the suffix of -o, or else table.")

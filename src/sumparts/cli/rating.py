@@ -109,7 +109,7 @@ def fit(
     form: options.FormatOption = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """Train a scorer on your own ratings, and report its cross-validated accuracy.
+    """Train a scorer on your own ratings, and cross-validate it.
 
     Example: sumparts fit ratings.tsv -o my-model
     """

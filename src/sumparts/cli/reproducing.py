@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 import sumparts
 from sumparts import config
@@ -14,7 +14,7 @@ from sumparts.records import Paper
 
 
 def reproduce(
-    paper: Paper,
+    paper: Annotated[Paper, Argument(metavar="PAPER", help="On English, or on Russian.")],
     data: Annotated[
         Path | None, Option(help="A folder with the corpus, the lexicon and the ratings.")
     ] = None,
@@ -45,7 +45,9 @@ def reproduce(
     encoding: options.Encoding = None,
     text_field: options.TextField = "text",
 ) -> None:
-    """Rerun a paper, and print our figures beside its own. A stopped run resumes.
+    """Rerun a paper, and print our figures beside its own.
+
+    A stopped run resumes.
 
     Example: sumparts reproduce jana2019 --data data/
     """

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 def scan(
     files: Annotated[
         list[str] | None,
-        Argument(metavar="[FILE]...", help="Text, Markdown, HTML, PO or XLIFF; folders; or -."),
+        Argument(metavar="FILE", help="Text, Markdown, HTML, PO or XLIFF; folders; or -."),
     ] = None,
     table: Annotated[
         str | None, Option("-i", "--input", help="A table with phrase and sentence columns.")

@@ -27,7 +27,7 @@ _TABLE_FIELDS = [
 
 
 def score(
-    phrases: Annotated[list[str] | None, Argument(metavar="[PHRASE]...")] = None,
+    phrases: Annotated[list[str] | None, Argument(metavar="PHRASE", help="Each in quotes.")] = None,
     file: Annotated[
         str | None,
         Option(
@@ -85,7 +85,7 @@ def score(
 
 
 def explain(
-    phrase: str,
+    phrase: Annotated[str, Argument(metavar="PHRASE", help="In quotes.")],
     lang: options.Lang = None,
     model: options.ModelOption = None,
     examples: Annotated[int, Option(help="Sentences to show, if the model has its corpus.")] = 3,
