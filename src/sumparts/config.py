@@ -34,8 +34,15 @@ _KINDS_OF_OPTION = {
 }
 
 
-def check_range(option: str, value: float, low: float, high: float = math.inf) -> None:
-    if not (low <= value <= high and math.isfinite(value)):
+def check_choice(option: str, value: object, choices: object) -> None:
+    """`choices` is a `Literal` type."""
+    if value not in (known := get_args(choices)):
+        raise UsageError(f"--{option} {value} is unknown; use one of {', '.join(known)}")
+
+
+def check_range(option: str, value: float | None, low: float, high: float = math.inf) -> None:
+    """None passes: it is an option that was left out."""
+    if value is not None and not (low <= value <= high and math.isfinite(value)):
         allowed = f"of at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
         raise UsageError(f"--{option} {value} is out of range; give a value {allowed}")
 
@@ -59,6 +66,8 @@ def options_for(kind: str, **options: Any) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class VectorSettings:
+    """How word and phrase vectors are trained. `VECTORS` has good ones for each architecture."""
+
     architecture: Architecture = "cbow"
     dim: int = 100
     epochs: int = 5
@@ -77,7 +86,7 @@ class VectorSettings:
     objective: Objective = "skipgram"
     """What fastText predicts."""
     phrase_ngrams: bool = False
-    """Give fastText's phrases n-grams too. They share most with their words, whatever they mean."""
+    """Give fastText's phrases n-grams too, which makes even an idiom resemble its words."""
     x_max: float = 75
     """GloVe gives full weight to a co-occurrence count from this one up."""
     min_context_count: int | None = None
@@ -88,10 +97,9 @@ class VectorSettings:
         return self.min_context_count or min(tokens // _TOKENS_PER_CONTEXT_USE, 1000)
 
     def __post_init__(self) -> None:
-        if self.architecture not in (known := get_args(Architecture)):
-            raise UsageError(f"--embedding {self.architecture} is unknown; use {', '.join(known)}")
+        check_choice("embedding", self.architecture, Architecture)
         check_range("x-max", self.x_max, 2)
-        check_range("min-context-count", self.min_context_count or 0, 0)
+        check_range("min-context-count", self.min_context_count, 0)
         check_range("dim", self.dim, 1, MAX_DIMENSION)
         check_range("epochs", self.epochs, 1)
         check_range("negative", self.negative, 1, 1000)
@@ -119,7 +127,7 @@ class PoincareSettings:
     """The share of the negatives drawn from a term's relatives, which are the easiest to confuse
     with its hypernyms."""
     sharpness: int = 1
-    """Above 1, the loss heeds only the nearest negatives."""
+    """Above 1, the nearest negatives count most in the loss."""
     laid_out: bool = False
     """Start from a rough drawing of the hierarchy, not from the centre."""
 
@@ -140,9 +148,13 @@ class PairSettings:
     """Which hypernym pairs train the Poincare embedding."""
 
     min_count: int = 2
+    """The fewest times that a pair was extracted."""
     top_k: int = 5
+    """The paper's k: the best hypernyms and hyponyms to keep for each phrase and word."""
     top_percent: float = 10.0
+    """The paper's m: the best so many percent of all pairs are added as background."""
     drop_percent: float = 1.0
+    """The very best so many percent are left out of the background."""
     top_pairs: int | None = None
     """A number of background pairs to take in place of `top_percent`, for small corpora."""
     hearst: bool = True
@@ -153,7 +165,7 @@ class PairSettings:
         check_range("top-k", self.top_k, 1, 30)
         check_range("top-percent", self.top_percent, 0, 100)
         check_range("drop-percent", self.drop_percent, 0, 100)
-        check_range("top-pairs", self.top_pairs or 0, 0)
+        check_range("top-pairs", self.top_pairs, 0)
 
 
 @dataclass(frozen=True)
@@ -165,22 +177,25 @@ class ConcordanceSettings:
     sort: ConcordanceOrder = "corpus"
 
     def __post_init__(self) -> None:
-        check_range("limit", 1 if self.limit is None else self.limit, 1, 1e12)
+        check_range("limit", self.limit, 1, 1e12)
         check_range("width", self.width, 0, 1000)
-        if self.sort not in get_args(ConcordanceOrder):
-            raise UsageError(f"--sort {self.sort} is unknown; use corpus, left, match or right")
+        check_choice("sort", self.sort, ConcordanceOrder)
 
 
 @dataclass(frozen=True)
 class BuildSettings:
+    """How `build` makes a model. Start from `preset_settings`, and change it with `override`."""
+
     preset: Preset = "default"
-    """"paper" also selects the literal readings of phrase joining, Eq. 6 and the fallback."""
+    """Where the other settings came from; see also `as_published`."""
     min_phrase_count: int = 3
+    """The fewest uses of a mined phrase."""
     max_phrases: int = 1_000_000
     """The most phrases to mine, the commonest first. Each takes about 2 KB while it is built."""
     min_join_count: int | None = None
     """The fewest uses for which a mined phrase gets a vector; see `join_count`."""
     alpha: float = 0.4
+    """The weight of hypernymy in Eq. 6."""
     standalone: bool = False
     """Use nothing of the bundled model. This needs a large corpus, and ratings to `fit`."""
     max_words: int | None = None
@@ -193,12 +208,13 @@ class BuildSettings:
 
     def __post_init__(self) -> None:
         check_range("min-phrase-count", self.min_phrase_count, 1)
-        check_range("min-join-count", 1 if self.min_join_count is None else self.min_join_count, 1)
+        check_range("min-join-count", self.min_join_count, 1)
         check_range("max-phrases", self.max_phrases, 1, 1e9)
         check_range("alpha", self.alpha, 0, 1)
 
     @property
-    def literal(self) -> bool:
+    def as_published(self) -> bool:
+        """Whether phrase joining, Eq. 6 and its fallback follow Jana et al. to the letter."""
         return self.preset == "paper"
 
     def join_count(self, tokens: int) -> int:
@@ -247,8 +263,8 @@ PRESETS: Mapping[str, BuildSettings] = {
 
 
 def preset_settings(name: str, embedding: Architecture = "cbow") -> BuildSettings:
-    if name not in PRESETS:
-        raise UsageError(f"--preset {name} is unknown; use {' or '.join(PRESETS)}")
+    """The settings of a preset, with those that suit the kind of vectors."""
+    check_choice("preset", name, Preset)
     vectors = replace(PRESETS[name].vectors, architecture=embedding)
     if name == "paper":
         vectors = PAPER_VECTORS[embedding]

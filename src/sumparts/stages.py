@@ -1,4 +1,7 @@
-"""Single stages of the pipeline, from files to a table or to vectors."""
+"""Single stages of the pipeline, from files to a table or to vectors.
+
+A `corpus` is one file or folder, or several. `options` are those of `CorpusOptions`.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -71,7 +74,12 @@ def _shards(
 def candidates(
     corpus: Sources, *, lang: str = "en", min_count: int = 5, **options: Unpack[CorpusOptions]
 ) -> pl.DataFrame:
-    """Noun phrases with their counts and association measures."""
+    """Mine the noun phrases that a corpus uses `min_count` times or more.
+
+    Returns:
+        A row for each, the commonest first: `phrase`, `pattern`, `head_index`, `frequency`,
+        `documents`, `pmi`, `npmi`, `log_likelihood` and `dice`.
+    """
     return mined_set(corpus, lang=lang, min_count=min_count, contexts=False, **options).phrases
 
 
@@ -87,7 +95,7 @@ def mined_set(
 ) -> MinedSet:
     """The `candidates`, or a random `sample` of so many, with every use that the corpus has."""
     check_range("min-count", min_count, 1)
-    check_range("sample", 1 if sample is None else sample, 1, 1e12)
+    check_range("sample", sample, 1, 1e12)
     check_range("seed", seed, 0)
     language, uses = get_language(lang), None
     with _shards(corpus, language, **options) as shards:
@@ -125,7 +133,12 @@ def hearst_pairs(
     min_count: int = PairSettings.min_count,
     **options: Unpack[CorpusOptions],
 ) -> pl.DataFrame:
-    """`hyponym`, `hypernym`, `count` and `weight` from Hearst patterns, the best first."""
+    """Extract hypernym pairs with Hearst patterns, such as "vehicles such as buses".
+
+    Returns:
+        A row for each pair found `min_count` times or more, the best first: `hyponym`,
+        `hypernym`, `count` and `weight`.
+    """
     check_range("min-count", min_count, 1)
     language = get_language(lang)
     with _shards(corpus, language, **options) as shards:
@@ -145,7 +158,11 @@ def embed_pairs(
     seed: int = 0,
     encoding: str | None = None,
 ) -> Vectors:
-    """Points in the Poincare ball for the terms of pair lists, as they are written there."""
+    """Train a Poincare embedding on files of hypernym pairs.
+
+    Returns:
+        A point in the ball for each term, under the spelling that the files have.
+    """
     check_range("seed", seed, 0)
     edges = pl.concat(read_pairs(source, encoding, lang) for source in source_list(pairs))
     return train_poincare(edges, settings, threads=thread_count(threads), seed=seed)
@@ -160,7 +177,12 @@ def embed_corpus(
     seed: int = 0,
     **options: Unpack[CorpusOptions],
 ) -> Vectors:
-    """Vectors of words, by key, and of mined phrases; or of the tokens of `pretokenized` text."""
+    """Train word and phrase vectors on a corpus.
+
+    Returns:
+        A vector for each word, in lower case and singular, and for each mined phrase. If the text
+        is `pretokenized`, it is split on white space only, and each token gets a vector as it is.
+    """
     check_range("seed", seed, 0)
     language = None if pretokenized else get_language(lang)
     with _shards(corpus, language, **options) as shards:

@@ -41,7 +41,7 @@ def test_only_the_best_cell_of_a_grid_gains_from_noise():
     for _ in range(10):
         cosine, ratings = random.normal(size=(2, 40))
         cells = [(Cell(k), random.normal(size=40)) for k in range(12)]
-        grid = Grid.of(cosine, cells, literal=False)
+        grid = Grid.of(cosine, cells, as_published=False)
         best.append(grid.correlations(ratings).max())
         nested.append(spearman(grid.nested_scores(ratings, 0), ratings))
     assert np.mean(best) > 0.2
@@ -50,7 +50,7 @@ def test_only_the_best_cell_of_a_grid_gains_from_noise():
 
 def test_a_cell_without_scores_has_no_correlation():
     cosine = np.linspace(0, 1, 30)
-    grid = Grid.of(cosine, [(Cell(3), np.full(30, np.nan)), (Cell(5), cosine)], literal=True)
+    grid = Grid.of(cosine, [(Cell(3), np.full(30, np.nan)), (Cell(5), cosine)], as_published=True)
     report = grid.report(cosine)
     assert report.filter(choice="cell", k=3)["spearman"].is_nan().all()
     assert report.select("k", "spearman").row(0) == (5, pytest.approx(1))

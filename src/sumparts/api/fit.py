@@ -4,12 +4,12 @@ import logging
 import shutil
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import polars as pl
 
 from sumparts.api.model import Model, load
-from sumparts.config import VectorSettings, check_range
+from sumparts.config import VectorSettings, check_choice, check_range
 from sumparts.errors import DataError, UsageError
 from sumparts.execution import thread_count
 from sumparts.execution.workers import Workers
@@ -69,8 +69,8 @@ def fit(
     """
     check_range("seed", seed, 0, 2**32 - 1)
     check_range("alpha", alpha, 0, 1)
-    if learner not in (None, *get_args(Learner)):
-        raise UsageError(f"--learner {learner} is unknown; use {', '.join(get_args(Learner))}")
+    if learner is not None:
+        check_choice("learner", learner, Learner)
     if encoder and learner != "signals":
         raise UsageError("--encoder goes with --learner signals; add that, or leave it out")
     store = (model if isinstance(model, Model) else load(model)).store

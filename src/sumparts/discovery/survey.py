@@ -5,12 +5,11 @@ from typing import get_args
 
 import polars as pl
 
-from sumparts.config import check_range
+from sumparts.config import check_choice, check_range
 from sumparts.corpus.shards import Corpus
 from sumparts.discovery.profiles import MOST_EXAMPLES, Profiles, example_sentences, profile_phrases
 from sumparts.discovery.ranking import kind_of_phrase, shrunk_scores
 from sumparts.discovery.shortlist import shortlist
-from sumparts.errors import UsageError
 from sumparts.languages import Language
 from sumparts.model.store import Store
 from sumparts.phrases.noun_phrases import are_noun_phrases_alone, head_places
@@ -77,11 +76,10 @@ class Survey:
 
 def check_selection(top: int | None, kind: Kind, min_count: int | None, examples: int) -> None:
     """Called before the corpus is read, so that a mistake is found at once."""
-    for option, value in {"top": top, "min-count": min_count}.items():
-        check_range(option, 1 if value is None else value, 1, 1e9)
+    check_range("top", top, 1, 1e9)
+    check_range("min-count", min_count, 1, 1e9)
     check_range("examples", examples, 0, MOST_EXAMPLES)
-    if kind not in get_args(Kind):
-        raise UsageError(f"--kind {kind} is unknown; use one of {', '.join(get_args(Kind))}")
+    check_choice("kind", kind, Kind)
 
 
 def _as_written(table: pl.DataFrame, language: Language) -> pl.DataFrame:

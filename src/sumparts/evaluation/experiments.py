@@ -67,7 +67,7 @@ def search_grid(
     settings = BuildSettings(
         pairs=PairSettings(**built["pairs"]), poincare=PoincareSettings(**built["poincare"])
     )
-    query, literal = look_up(store, ratings["phrase"]), built["preset"] == "paper"
+    query, as_published = look_up(store, ratings["phrase"]), built["preset"] == "paper"
     if (covered := query.stored["cosine"].count()) < _FEWEST_PHRASES:
         raise DataError(
             f"--grid needs vectors for {_FEWEST_PHRASES} rated phrases, and the model has "
@@ -78,7 +78,7 @@ def search_grid(
     def score_cell(cell: Cell) -> tuple[Cell, Floats]:
         hierarchy = Hierarchy.of(pairs, targets.terms, cell.apply(settings.pairs))
         sets = HypernymSets.of(hierarchy.top, train_cell(hierarchy, settings, seed))
-        return cell, targets.hypernymy(sets, literal=literal)["poincare"].to_numpy()
+        return cell, targets.hypernymy(sets, as_published=as_published)["poincare"].to_numpy()
 
     cells = []
     with (
@@ -88,6 +88,6 @@ def search_grid(
         for cell in workers.map(score_cell, CELLS):
             cells.append(cell)
             advance(1)
-    grid = Grid.of(query.stored["cosine"].to_numpy(), cells, literal=literal)
+    grid = Grid.of(query.stored["cosine"].to_numpy(), cells, as_published=as_published)
     report = grid.report(ratings["rating"].to_numpy(), seed)
     return report.with_columns(pl.selectors.float().fill_nan(None).round(4))

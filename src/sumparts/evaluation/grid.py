@@ -43,10 +43,12 @@ def train_cell(hierarchy: Hierarchy, settings: BuildSettings, seed: int) -> Vect
     return train_poincare(hierarchy.edges, settings.poincare, seed=seed, quiet=True)
 
 
-def blend(cosine: Floats, hypernymy: Floats, alpha: float, *, literal: bool) -> Floats:
+def blend(cosine: Floats, hypernymy: Floats, alpha: float, *, as_published: bool) -> Floats:
     """Eq. 6 with its fallback. A phrase that still has no score takes the median."""
     signals = pl.DataFrame({"d": cosine, "h": hypernymy}, nan_to_null=True).cast(pl.Float64)
-    score = fit_blend(cosine, hypernymy, alpha, literal=literal).score(pl.col("d"), pl.col("h"))
+    score = fit_blend(cosine, hypernymy, alpha, as_published=as_published).score(
+        pl.col("d"), pl.col("h")
+    )
     return fill_gaps(signals.select(score).to_series().to_numpy())
 
 
@@ -59,12 +61,12 @@ class Grid:
 
     @classmethod
     def of(
-        cls, cosine: Floats, hypernymy: Iterable[tuple[Cell, Floats]], *, literal: bool
+        cls, cosine: Floats, hypernymy: Iterable[tuple[Cell, Floats]], *, as_published: bool
     ) -> "Grid":
         rows, scores = [], []
         for cell, values in hypernymy:
             rows += [{**vars(cell), "alpha": alpha} for alpha in ALPHAS]
-            scores += [blend(cosine, values, alpha, literal=literal) for alpha in ALPHAS]
+            scores += [blend(cosine, values, alpha, as_published=as_published) for alpha in ALPHAS]
         return cls(pl.DataFrame(rows), np.array(scores), fill_gaps(cosine.astype(np.float64)))
 
     def correlations(self, ratings: Floats, rows: slice | np.ndarray = slice(None)) -> Floats:

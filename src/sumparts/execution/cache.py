@@ -26,6 +26,7 @@ class Cache:
     """A fingerprint of what all entries depend on."""
 
     def within(self, *inputs: object) -> "Cache":
+        """The same cache, for entries that also depend on `inputs`."""
         return replace(self, origin=fingerprint(self.origin, inputs))
 
     def name(self, kind: str, inputs: object) -> str:
@@ -74,7 +75,7 @@ def entry_files(entry: Path) -> list[Path]:
 
 
 def share(source: Path | str, target: Path | str) -> None:
-    """A second name for a file, which takes no room; a copy where the disk has no such thing."""
+    """A hard link, which takes no room; a copy where the file system has none."""
     try:
         Path(target).hardlink_to(source)
     except OSError:
@@ -86,7 +87,7 @@ def _checksums(entry: Path) -> dict[str, str | None]:
 
 
 def _is_whole(entry: Path) -> bool:
-    """A model shares its files with entries, so damage to it must not pass into its rebuild."""
+    """Checked by content: entries are hard links to a model's files, and share any damage."""
     try:
         return bool(json.loads((entry / _CHECKSUMS).read_bytes()) == _checksums(entry))
     except (OSError, ValueError):

@@ -24,7 +24,10 @@ _MOST_MESSAGES = 1000
 
 @dataclass(frozen=True)
 class Workers:
-    """This machine's. A function that is mapped must not change shared state, and must pickle."""
+    """The workers of this machine; `Cluster` has those of Ray.
+
+    A function that is mapped may run in another process, so it must pickle and change nothing.
+    """
 
     threads: int = 1
     memory: float = DEFAULT_MEMORY
@@ -84,6 +87,7 @@ def call_elsewhere(function: Callable[[Item], Result], item: Item) -> Reported[R
 
 
 def relay(reported: Reported[Result]) -> Result:
+    """Log here what another process logged, and return its result."""
     result, messages = reported
     for level, text in messages:
         logging.getLogger(__name__).log(level, text)

@@ -42,8 +42,8 @@ class Selection:
     """`phrase` and `decision`."""
 
     def __post_init__(self) -> None:
-        check_range("threshold", self.threshold or 0, 0, 1)
-        check_range("top", 1 if self.top is None else self.top, 1, 1e9)
+        check_range("threshold", self.threshold, 0, 1)
+        check_range("top", self.top, 1, 1e9)
         table, choices = self.decisions, get_args(Decision)
         if table is not None and not (
             {"phrase", "decision"} <= {*table.columns} and {*table["decision"]} <= {None, *choices}

@@ -4,11 +4,11 @@ import logging
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import get_args
 
 import polars as pl
 from xopen import xopen
 
+from sumparts.config import check_choice
 from sumparts.errors import UsageError
 from sumparts.exports import glossaries, rules
 from sumparts.exports.joined_corpus import joined_text
@@ -31,8 +31,7 @@ log = logging.getLogger(__name__)
 
 
 def check_target(to: ExportFormat, path: Path | None) -> None:
-    if to not in get_args(ExportFormat):
-        raise UsageError(f"--to {to} is unknown; use one of {', '.join(get_args(ExportFormat))}")
+    check_choice("to", to, ExportFormat)
     if to == "xlsx" and path is None:
         raise UsageError("--to xlsx needs a file; name one with -o")
     if to != "xlsx" and path and path.suffix.lower() == ".xlsx":

@@ -62,7 +62,7 @@ def rank_pairs(
     rows_before = 0
     with large_tables(workers) as tables:
         keyed = partial(_keyed, language=language)
-        for pairs in workers.map(keyed, _or_none(batches)):
+        for pairs in workers.map(keyed, _at_least_one(batches)):
             listed = pairs.filter(pl.col("count").is_null()).drop("count")
             place = pl.int_range(rows_before, rows_before + len(listed))
             tables.append("trusted", listed.with_columns(place=place))
@@ -73,7 +73,7 @@ def rank_pairs(
     return pl.scan_parquet(file, glob=False)
 
 
-def _or_none(batches: Iterable[pl.DataFrame]) -> Iterable[pl.DataFrame]:
+def _at_least_one(batches: Iterable[pl.DataFrame]) -> Iterable[pl.DataFrame]:
     """The empty batch makes the tables, even where there are no others."""
     yield NO_PAIRS
     yield from (pl.concat([NO_PAIRS, batch], how="diagonal_relaxed") for batch in batches)

@@ -1,10 +1,8 @@
 """Each method's scores for a query, in the one record layout that they all share."""
 
-from typing import get_args
-
 import polars as pl
 
-from sumparts.errors import UsageError
+from sumparts.config import check_choice
 from sumparts.execution import ordered_map, thread_count
 from sumparts.model.nesting import heed_inner_phrases
 from sumparts.model.queries import Query, all_signals, look_up
@@ -74,8 +72,7 @@ def paper_records(
     query: Query, method: Method, blend: Blend, no_vector: pl.Expr | None = None
 ) -> pl.DataFrame:
     """The records of one of the papers' measures. `no_vector` is the reason for a missing one."""
-    if method not in get_args(Method):
-        raise UsageError(f"--method {method} is unknown; use one of {', '.join(get_args(Method))}")
+    check_choice("method", method, Method)
     reason = _why_no_vector() if no_vector is None else no_vector
     scores = _paper_scores(blend, query.stored, method, reason)
     return _records(query, scores, query.stored, list(PAPER))

@@ -52,7 +52,7 @@ def vector_signals(
 
 @dataclass(frozen=True)
 class Targets:
-    """Phrases to score: their keys, their parts, and the keys of the word table of those."""
+    """Phrases to score: their keys, their parts, and the word keys that the parts index."""
 
     keys: pl.Series
     parts: Parts
@@ -60,8 +60,7 @@ class Targets:
 
     @classmethod
     def of(cls, query: Query, store: Store) -> "Targets":
-        keys = query.stored["key"].fill_null(query.keys)
-        return cls(keys, query.parts, store.space.table["key"])
+        return cls(query.stored_keys, query.parts, store.space.table["key"])
 
     @property
     def terms(self) -> pl.Series:
@@ -76,15 +75,15 @@ class Targets:
         return self.words.gather(nullable(rows))
 
     def distributional(self, vectors: Vectors, head_weight: float = 0.5) -> pl.DataFrame:
-        """For each phrase, Eq. 1 and its kin."""
+        """For each phrase, Eq. 1 and the other measures of `distributional_signals`."""
         parts, word_rows = self.parts, find_keys(self.words, vectors.keys)
         own_rows = find_keys(self.keys, vectors.keys)
         rows = [own_rows[parts.rows], word_rows[parts.modifiers], word_rows[parts.heads]]
         return vector_signals(parts, vectors.matrix, rows, head_weight)
 
-    def hypernymy(self, sets: HypernymSets, *, literal: bool) -> pl.DataFrame:
+    def hypernymy(self, sets: HypernymSets, *, as_published: bool) -> pl.DataFrame:
         """For each phrase, Eq. 6's maximum with its triple."""
-        signals = hypernymy_signals(self.keys, self.parts, self.words, sets, plain_sum=literal)
+        signals = hypernymy_signals(self.keys, self.parts, self.words, sets, plain_sum=as_published)
         return signals.cast({pl.Float64: pl.Float32})
 
     def features(self, vectors: Vectors, unjoined: Vectors | None = None) -> Floats:

@@ -40,7 +40,7 @@ class PhraseLists:
             known = self.base.phrases.with_columns(pl.coalesce("phrase", "key"))
             known = known.filter(inventory.count_phrases(corpus, known["key"]) > 0)
             others = pl.concat([listed, known.select("key", "phrase")])
-            if not settings.literal:
+            if not settings.as_published:
                 in_lexicon = pl.max_horizontal("in_wordnet", "in_dictionary") > 0
                 known = known.filter(in_lexicon, pl.col("key").str.contains(" "))
                 listed = pl.concat([listed, known.select("key", "phrase")])

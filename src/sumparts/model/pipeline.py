@@ -87,7 +87,9 @@ class Pipeline:
                 share(file, self.folder.path / file.name)
         paper = signals.scan_table("phrases").select("cosine", "poincare").collect()
         cosine, hypernymy = (column.to_numpy() for column in paper)
-        blend = fit_blend(cosine, hypernymy, self.settings.alpha, literal=self.settings.literal)
+        blend = fit_blend(
+            cosine, hypernymy, self.settings.alpha, as_published=self.settings.as_published
+        )
         size = words.scan_table("phrases").select(pl.len()).collect().item()
         return {
             **json.loads((signals.path / _FIELDS).read_bytes()),
@@ -153,7 +155,9 @@ class Pipeline:
 
         settings = self.settings
         floors = settings.min_phrase_count, settings.join_count(corpus.token_count)
-        return self._stage("phrases", (given, floors, settings.max_phrases, settings.literal), fill)
+        return self._stage(
+            "phrases", (given, floors, settings.max_phrases, settings.as_published), fill
+        )
 
     def _rank_pairs(self, corpus: Corpus, files: Sequence[Source]) -> Folder:
         hearst, language = self.settings.pairs.hearst, self.language
@@ -168,15 +172,17 @@ class Pipeline:
         return self._stage("hypernyms", (hearst, files_fingerprint(files)), fill)
 
     def _train_vectors(self, corpus: Corpus, mined: Folder, own: Vectors | None) -> Folder:
-        settings, literal = self.settings.vectors, self.settings.literal
-        inputs = own or (mined.path.name, settings, literal, self.seed)
+        settings, as_published = self.settings.vectors, self.settings.as_published
+        inputs = own or (mined.path.name, settings, as_published, self.seed)
 
         def train() -> Vectors:
             with corpus_trainer(
                 corpus, mined.read_table("counts"), mined.read_table("joined")["key"],
-                min_count=settings.min_count, leftmost=literal, seed=self.seed,
+                min_count=settings.min_count, leftmost=as_published, seed=self.seed,
             ) as trainer:  # fmt: skip
-                return trainer.train(settings, None if literal else 1, self.cache.within(inputs))
+                return trainer.train(
+                    settings, None if as_published else 1, self.cache.within(inputs)
+                )
 
         def fill(folder: Folder) -> None:
             folder.write_vectors("vectors", by_key(own, self.language) if own else train())
@@ -231,7 +237,7 @@ class Pipeline:
             known = Targets(phrases["key"], parts, space.table["key"])
             paper = known.distributional(vectors.read_vectors("vectors"))
             sets = HypernymSets.of(ball.read_table("top"), ball.read_vectors("ball"))
-            paper = paper.hstack(known.hypernymy(sets, literal=self.settings.literal))
+            paper = paper.hstack(known.hypernymy(sets, as_published=self.settings.as_published))
             del sets
             evidence = Evidence(corpus, space, self.lexicon, self.language)
             fields = evidence.write(folder, phrases.hstack(paper), parts, self.base)

@@ -55,7 +55,7 @@ class Taxonomy:
     def hypernymy(self, cell: Cell) -> Floats:
         hierarchy, ball = self.ball(cell)
         sets = HypernymSets.of(hierarchy.top, ball)
-        return self.targets.hypernymy(sets, literal=True)["poincare"].to_numpy()
+        return self.targets.hypernymy(sets, as_published=True)["poincare"].to_numpy()
 
 
 @dataclass

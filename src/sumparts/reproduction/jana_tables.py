@@ -74,7 +74,7 @@ class JanaTables:
         """Eq. 6, with the fallback scaled on these rows; NaN on the others."""
         scores = np.full(len(rows), np.nan)
         scores[rows] = blend(
-            self.parts.cosines[vectors][rows], hypernymy[rows], alpha, literal=True
+            self.parts.cosines[vectors][rows], hypernymy[rows], alpha, as_published=True
         )
         return scores
 
@@ -248,7 +248,7 @@ class JanaTables:
                 table.add("cbow", [name], [None])
                 continue
             cells = ((cell, values[rows]) for cell, values in self.hypernymy.items())
-            grid = Grid.of(parts.cosines["cbow"][rows], cells, literal=True)
+            grid = Grid.of(parts.cosines["cbow"][rows], cells, as_published=True)
             best, nested, alone = grid.report(parts.truth[rows], parts.work.seed).head(3).to_dicts()
             figures = {
                 "cbow": alone["spearman"],

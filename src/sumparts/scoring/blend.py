@@ -31,11 +31,14 @@ class Blend:
         return blended.fill_null(self.fallback[0] + self.fallback[1] * cosine)
 
 
-def fit_blend(cosine: Floats, hypernymy: Floats, alpha: float, *, literal: bool) -> Blend:
-    """Fix the constants on the phrases that have both signals. No rating is used."""
+def fit_blend(cosine: Floats, hypernymy: Floats, alpha: float, *, as_published: bool) -> Blend:
+    """Fix the constants on the phrases that have both signals. No rating is used.
+
+    `as_published` blends the raw values, and scales a lone cosine by the ratio of the means.
+    """
     covered = np.isfinite(cosine) & np.isfinite(hypernymy)
     cosine, hypernymy = cosine[covered].astype(float), hypernymy[covered].astype(float)
-    if literal:
+    if as_published:
         if not len(cosine) or abs(cosine.mean()) < _SMALLEST_MEAN:
             return Blend(alpha, (0, 1), None)
         return Blend(

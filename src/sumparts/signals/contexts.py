@@ -68,8 +68,7 @@ def context_signals(means: Floats, parts: Parts, space: WordSpace) -> pl.DataFra
     modifier, head = (
         row_dots(means, parts.rows, space.vectors, ids) for ids in parts.roles.values()
     )
-    between = row_dots(space.vectors, parts.modifiers, space.vectors, parts.heads)
-    overlap = (modifier + head) / np.sqrt(np.maximum(2 + 2 * between, 1e-6))
+    overlap = (modifier + head) / space.sum_lengths(parts.modifiers, parts.heads)
     return parts.by_phrase(
         {
             "context": overlap / lengths,

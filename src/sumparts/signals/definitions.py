@@ -111,11 +111,9 @@ def definition_signals(
                 own_senses.with_columns(value=sense_fit).group_by("pair").max()
             ),
         }
-    between = row_dots(vectors, parts.modifiers, vectors, parts.heads)
     both = signals["definition_modifier"] + signals["definition_head"]
-    return parts.by_phrase(
-        {"definition": both / np.sqrt(np.maximum(2 + 2 * between, 1e-6)), **signals}
-    )
+    with_sum = both / space.sum_lengths(parts.modifiers, parts.heads)
+    return parts.by_phrase({"definition": with_sum, **signals})
 
 
 def _same_stem(own: pl.Series, other: pl.Series) -> pl.Series:

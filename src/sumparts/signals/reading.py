@@ -9,7 +9,7 @@ import polars as pl
 from sumparts.arrays import Floats, Integers
 from sumparts.corpus.words import Words
 from sumparts.languages.tokens import Tokens
-from sumparts.phrases.matching import Matches, PhraseMatcher
+from sumparts.phrases.matching import PhraseMatcher
 from sumparts.phrases.parts import Parts
 from sumparts.signals import usage
 from sumparts.signals.contexts import accumulate, context_signals, context_vectors
@@ -25,7 +25,9 @@ class Reading:
     uses: Floats
     """The uses that had a known word beside them."""
     contexts: Floats
+    """Each phrase's mean context, over those uses."""
     usage: Floats
+    """For each phrase, the share of its uses under each of `usage.NAMES`."""
 
     def signals(self, parts: Parts, space: WordSpace) -> pl.DataFrame:
         shares = pl.DataFrame(self.usage, schema=list(usage.NAMES), orient="row", nan_to_null=True)
@@ -44,17 +46,14 @@ def read_uses(
     phrase in row `owners[n]`."""
     matcher = PhraseMatcher(keys)
     _ = space.vectors, space.weights  # Made here, so that each worker need not make them.
-    own_words = np.full((len(keys), 2), -1)
-    if parts:
-        own_words[parts.rows] = np.stack([parts.modifiers, parts.heads], axis=1)
+    own_words = parts.last_pairs() if parts else np.full((len(keys), 2), -1)
 
     def observe(tokens: Tokens) -> Observed:
         words = Words.of(tokens)
         found, ids = matcher.find(words), words.lookup(space.table["key"])
         if owners is not None:
             document = np.cumsum(tokens.opens_document)[words.sentence_of(found.starts)] - 1
-            own = owners[document] == found.phrases
-            found = Matches(found.starts[own], found.ends[own], found.phrases[own])
+            found = found[owners[document] == found.phrases]
         contexts = context_vectors(words, ids, found, space)
         marks = usage.usage_marks(words, ids, found, own_words)
         seen = [

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Floats, Integers
-from sumparts.vectors import Vectors, unit
+from sumparts.vectors import Vectors, row_dots, unit
 
 DIM = 128
 _AXES = 16
@@ -27,6 +27,12 @@ class WordSpace:
 
     def along_axes(self, vectors: Floats) -> Floats:
         return vectors @ self.axes.astype(np.float32) / np.float32(127)
+
+    def sum_lengths(self, first: Integers, second: Integers) -> Floats:
+        """For each pair of words, the length of the sum of their `vectors`."""
+        cosines = row_dots(self.vectors, first, self.vectors, second)
+        lengths: Floats = np.sqrt(np.maximum(2 + 2 * cosines, 1e-6))
+        return lengths
 
     @cached_property
     def vectors(self) -> Floats:
