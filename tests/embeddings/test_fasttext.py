@@ -5,9 +5,8 @@ import polars as pl
 from gensim.models.fasttext import compute_ngrams
 
 from sumparts.config import VectorSettings
-from sumparts.embeddings.kernels import subwords as kernels
 from sumparts.embeddings.kernels.simd import random_rows
-from sumparts.embeddings.subwords import compose_words, find_subwords
+from sumparts.embeddings.subwords import compose_words, find_subwords, most_used_first
 
 KEYS = ["walking", "talking", "a", "ёжик", "ёжики", "banana", "walking stick"]
 
@@ -15,14 +14,11 @@ KEYS = ["walking", "talking", "a", "ёжик", "ёжики", "banana", "walking 
 def test_words_share_what_gensims_ngrams_would():
     """After a step on one word, every word has moved by the share of rows they have in common."""
     subwords = find_subwords(pl.Series(KEYS), VectorSettings("fasttext", phrase_ngrams=True))
-    inputs = random_rows(subwords.rows.max() + 1, 3, 1.0, np.random.default_rng(0))
-    before, composed = compose_words(inputs, subwords), kernels.new_composed(subwords, 4, 3)
-    count = kernels.compose(np.array([3, -1, 0, 3], np.int32), inputs, subwords, composed)
-    assert composed.slots.tolist() == [0, -1, 1, 0]
-    np.testing.assert_allclose(composed.vectors[:count], before[[3, 0]], atol=1e-6)
-
-    composed.vectors[1, 0] += 1
-    kernels.spread(count, inputs, subwords, composed)
+    subwords, uses = most_used_first(subwords, np.arange(1.0, 8))
+    assert uses[0] == uses.max() == 2 * 6  # "banana" has "ana" twice.
+    inputs = random_rows(len(uses), 3, 1.0, np.random.default_rng(0))
+    before = compose_words(inputs, subwords)
+    inputs[subwords.rows[: subwords.first[1]], 0] += 1
     rows = [Counter([f"word {key}", *compute_ngrams(key, 3, 6)]) for key in KEYS]
     shares = [sum(own[gram] for gram in rows[0]) / own.total() for own in rows]
     np.testing.assert_allclose((compose_words(inputs, subwords) - before)[:, 0], shares, atol=1e-5)

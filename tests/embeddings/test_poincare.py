@@ -8,14 +8,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from sumparts.compiled import kernel
 from sumparts.config import TAXONOMY, PoincareSettings
 from sumparts.embeddings import ball
 from sumparts.embeddings.kernels import poincare as kernels
+from sumparts.embeddings.kernels.graph import add_negatives, draw_candidates
 from sumparts.embeddings.kernels.sampling import random_state
 from sumparts.embeddings.kernels.simd import aligned_rows
 from sumparts.embeddings.poincare import make_graph, train_poincare
 from sumparts.formats.pairs import read_pairs
 
+train_edge = kernel(kernels.train_edge)
 points = arrays(np.float64, 4, elements=st.floats(-0.49, 0.49))
 
 
@@ -42,32 +45,42 @@ def test_a_step_is_the_riemannian_gradient_by_finite_differences(dim, l2, sharpn
         shift = np.zeros_like(before)
         shift[index] = 1e-6
         gradient[index] = (loss(before + shift) - loss(before - shift)) / 2e-6
-    matrix = aligned_rows(4, dim, np.float64)
+    matrix = aligned_rows(4, dim, np.float32)
     matrix[:, :dim] = before
-    reported = kernels.train_edge(
-        matrix, np.arange(4, dtype=np.int32), 0.01, l2, kernels.new_step(dim, 2, sharpness)
-    )
+    step = kernels.new_step(0.1, l2, sharpness, 2, 0)
+    reported = train_edge(matrix, np.arange(4, dtype=np.int32), step)
     metric = (1 - np.vecdot(before, before))[:, None] ** 2 / 4
-    assert reported == pytest.approx(loss(before))
-    np.testing.assert_allclose(matrix[:, :dim], before - 0.01 * metric * gradient, atol=1e-9)
+    assert reported == pytest.approx(loss(before), rel=1e-5)
+    np.testing.assert_allclose(matrix[:, :dim], before - 0.1 * metric * gradient, atol=2e-7)
 
 
 def test_coinciding_points_stay_put():
-    matrix = aligned_rows(3, 2, np.float64)
+    matrix = aligned_rows(3, 2, np.float32)
     matrix[:, :2] = 0.3
-    kernels.train_edge(matrix, np.arange(3, dtype=np.int32), 0.1, 0.0, kernels.new_step(2, 1))
-    np.testing.assert_array_equal(matrix[:, :2], 0.3)
+    train_edge(matrix, np.arange(3, dtype=np.int32), kernels.new_step(0.1, 0, 1, 1, 0))
+    np.testing.assert_array_equal(matrix[:, :2], np.float32(0.3))
+
+
+def small_graph():
+    edges = np.array([[0, 1], [0, 2], [0, 4], [3, 5], [6, 5], [6, 4], [0, 4]], np.int32)
+    return make_graph(*edges.T, 7)
 
 
 def test_negatives_are_distinct_strangers():
-    graph = make_graph(np.array([[0, 1], [0, 2], [0, 4], [3, 5], [6, 5]]), 7)
-    state, seen = random_state(0), set()
+    graph, state, seen, add = small_graph(), random_state(0), set(), kernel(add_negatives)
     for _ in range(100):
         nodes = np.array([0, 1, -1, -1], np.int32)
-        negatives = nodes[2 : kernels.add_negatives(graph, nodes, state)].tolist()
+        negatives = nodes[2 : add(graph, nodes, np.array([0, 2], np.int32), state)].tolist()
         assert len(set(negatives)) == len(negatives)
         seen.update(negatives)
     assert seen == {3, 5, 6}
+
+
+def test_candidates_are_kin_and_then_follow_the_degrees():
+    edges, candidates = np.tile(np.int32([3, 5]), (6000, 1)), np.zeros((6000, 2), np.int32)
+    kernel(draw_candidates)(small_graph(), edges, 1, random_state(0), candidates)
+    assert set(candidates[:, 0]) == {3, 6, 5, 4}
+    np.testing.assert_allclose(np.bincount(candidates[:, 1]) / 500, [3, 1, 1, 1, 2, 2, 2], atol=0.2)
 
 
 @pytest.mark.parametrize(

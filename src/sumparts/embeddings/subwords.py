@@ -2,7 +2,6 @@
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
 from sumparts.arrays import Floats
 from sumparts.config import VectorSettings
@@ -45,5 +44,17 @@ def find_subwords(keys: pl.Series, settings: VectorSettings) -> Subwords:
     return Subwords(first, rows[order].astype(np.int32), weights[order].astype(np.float32))
 
 
+def most_used_first(subwords: Subwords, word_uses: Floats) -> tuple[Subwords, Floats]:
+    """The same with its rows renumbered, and the uses of each row."""
+    uses_by_part = np.repeat(word_uses, np.diff(subwords.first))
+    uses = np.bincount(subwords.rows, uses_by_part).astype(np.float64)
+    order = np.argsort(-uses, kind="stable")
+    numbers = np.empty(len(order), np.int32)
+    numbers[order] = np.arange(len(order))
+    return subwords._replace(rows=numbers[subwords.rows]), uses[order]
+
+
 def compose_words(inputs: Floats, subwords: Subwords) -> Floats:
+    from scipy.sparse import csr_array
+
     return np.asarray(csr_array((subwords.weights, subwords.rows, subwords.first)) @ inputs)

@@ -1,15 +1,21 @@
 """CBOW and skip-gram (Mikolov et al. 2013) and fastText, on threads that share the matrices."""
 
+from collections import deque
+
 import numpy as np
 
 from sumparts.arrays import Floats, Integers
 from sumparts.config import VectorSettings
-from sumparts.embeddings.kernels import subwords as subword_kernels
-from sumparts.embeddings.kernels import word2vec as kernels
+from sumparts.embeddings.kernels.cbow import train_cbow
+from sumparts.embeddings.kernels.negative_sampling import new_predictor
 from sumparts.embeddings.kernels.sampling import alias_table, random_state
-from sumparts.embeddings.kernels.simd import aligned_rows, random_rows
-from sumparts.embeddings.subwords import NO_SUBWORDS, compose_words, find_subwords
-from sumparts.embeddings.vocabulary import Vocabulary
+from sumparts.embeddings.kernels.sharing import share, trade_all, trade_period
+from sumparts.embeddings.kernels.simd import randomise
+from sumparts.embeddings.kernels.skipgram import train_skipgram
+from sumparts.embeddings.kernels.subwords import Inputs
+from sumparts.embeddings.kernels.word2vec import Text, new_windows
+from sumparts.embeddings.subwords import NO_SUBWORDS, compose_words, find_subwords, most_used_first
+from sumparts.embeddings.vocabulary import Vocabulary, keep_shares
 from sumparts.execution import ordered_map
 from sumparts.progress import progress_bar
 
@@ -18,9 +24,7 @@ _NOISE_POWER = 0.75
 _FINAL_RATE_SHARE = 1e-3
 # Pieces are shuffled, so that a corpus sorted by source is not learned one source at a time.
 _PIECE_TOKENS = 4096
-# N-grams learn only at the end of a piece, and overshoot if too many words pull on them at once.
-_SUBWORD_PIECE_TOKENS = 512
-_MOST_JOB_TOKENS = 1 << 18
+_MOST_JOB_PIECES = 64
 
 
 def train_word2vec(
@@ -30,37 +34,44 @@ def train_word2vec(
     threads: int,
     random: np.random.Generator,
 ) -> Floats:
-    size, dim, is_fasttext = len(vocabulary.keys), settings.dim, settings.architecture == "fasttext"
-    subwords = find_subwords(vocabulary.keys, settings) if is_fasttext else NO_SUBWORDS
-    piece = _SUBWORD_PIECE_TOKENS if is_fasttext else _PIECE_TOKENS
-    skipgram = (settings.objective if is_fasttext else settings.architecture) == "skipgram"
-    keep = vocabulary.keep_thresholds(settings.sample)
-    noise = alias_table(vocabulary.counts**_NOISE_POWER)
-    inputs = random_rows(int(subwords.rows.max(initial=size - 1)) + 1, dim, 1 / dim, random)
-    outputs = aligned_rows(size, dim, np.float32)
-
+    dim, is_fasttext = settings.dim, settings.architecture == "fasttext"
+    objective = settings.objective if is_fasttext else settings.architecture
+    train = train_skipgram if objective == "skipgram" else train_cbow
     epochs = max(settings.epochs, min(settings.enough_words // len(ids), _MOST_ADDED_EPOCHS))
-    starts, seed = np.arange(0, len(ids), piece), int(random.integers(1 << 32))
+    text = Text(ids, vocabulary.rows, vocabulary.keep_thresholds(settings.sample))
+    noise = alias_table(vocabulary.counts**_NOISE_POWER)
+    word_uses: Floats = epochs * vocabulary.counts * keep_shares(vocabulary.counts, settings.sample)
+    subwords, input_uses = NO_SUBWORDS, word_uses
+    if is_fasttext:
+        subwords, input_uses = most_used_first(find_subwords(vocabulary.keys, settings), word_uses)
+    inputs, outputs = share(input_uses, dim, threads), share(word_uses, dim, threads)
+    randomise(inputs[0].matrix[: len(input_uses), :dim], 1 / dim, random)
+    trade_all(inputs)
+    idle = deque(range(threads))
+
+    starts, seed = np.arange(0, len(ids), _PIECE_TOKENS), int(random.integers(1 << 32))
     schedule = np.concatenate([random.permutation(starts) for _ in range(epochs)])
     # A small corpus gets small jobs, so that the rate still falls in many steps.
-    job_size = int(np.clip(len(schedule) // 200, 1, _MOST_JOB_TOKENS // piece))
+    job_size = int(np.clip(len(schedule) // 200, 1, _MOST_JOB_PIECES))
 
     def run(first: int) -> int:
         rate = settings.rate * max(1 - first / len(schedule), _FINAL_RATE_SHARE)
-        state, kept = random_state(seed, first), np.empty(piece, np.int32)
-        batch = kernels.new_batch(dim, settings.window, settings.negative)
-        composed = subword_kernels.new_composed(subwords, piece if is_fasttext else 0, dim)
-        pieces = schedule[first : first + job_size]
-        kernels.train_pieces(
-            ids, pieces, vocabulary.rows, keep, kept, inputs, outputs, noise, settings.window,
-            skipgram, rate, state, batch, subwords, composed,
-        )  # fmt: skip
-        return int(np.minimum(len(ids) - pieces, piece).sum())
+        state, pieces = random_state(seed, first), schedule[first : first + job_size]
+        thread = idle.pop()
+        train(
+            text,
+            pieces,
+            Inputs(inputs[thread], subwords, trade_period(threads)),
+            new_windows(_PIECE_TOKENS, settings.window, dim),
+            new_predictor(outputs[thread], noise, settings.negative, rate, state),
+        )
+        idle.append(thread)
+        return int(np.minimum(len(ids) - pieces, _PIECE_TOKENS).sum())
 
     with progress_bar("Training vectors", epochs * len(ids), "words") as advance:
         for done in ordered_map(run, range(0, len(schedule), job_size), threads):
             advance(done)
-    vectors = compose_words(inputs, subwords) if is_fasttext else inputs
+    vectors = compose_words(trade_all(inputs), subwords) if is_fasttext else trade_all(inputs)
     if settings.add_outputs:
-        vectors += outputs
+        vectors += trade_all(outputs)
     return vectors[:, :dim]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sumparts.arrays import Floats, Integers
-from sumparts.compiled import kernel
+from sumparts.compiled import inlined, kernel
 from sumparts.embeddings.kernels.sampling import random_below, random_word
 from sumparts.embeddings.kernels.simd import add_row, dot, prefetch, prefetch_cell
 
@@ -35,7 +35,7 @@ def new_scalars(size: int) -> Floats:
     return np.tile(np.array([0, 1, 10, 0], np.float32), (size, 1))
 
 
-@kernel
+@inlined
 def _weight(share: float) -> float:
     """min(share, 1) ** 0.75, without the cost of a power."""
     root = math.sqrt(min(np.float32(share), np.float32(1)))
@@ -65,7 +65,7 @@ def train_cells(
         coming = cells[min(index + _LOOK_AHEAD, len(cells) - 1)]
         prefetch(words.vectors, coming["row"])
         prefetch(contexts.vectors, coming["column"])
-        prefetch_cell(contexts.scalars, coming["column"], 0)
+        prefetch_cell(contexts.scalars, coming["column"])
         row, column, count = cells[index]["row"], cells[index]["column"], cells[index]["harmonic"]
         error = dot(words.vectors, row, contexts.vectors, column) - math.log(count)
         error += words.scalars[row, _BIAS] + contexts.scalars[column, _BIAS]
@@ -80,7 +80,7 @@ def train_cells(
         add_row(contexts.vectors, column, words.vectors, row, -context_rate * slope)
 
 
-@kernel
+@inlined
 def _adapt(scalars: Floats, row: int, slope: float, other_square: float, rate: float) -> float:
     """Step the row's bias, and return the rate for its vector."""
     scalars[row, _BIAS_SQUARES] += slope * slope

@@ -2,7 +2,7 @@
 
 The loss of an edge (u, v) is d(u, v) + ln(sum of exp(-s d(u, z))) / s + l2 * |v|^2, where z runs
 over v and the negatives, and the sharpness s is 1 in the papers. The gradient at each point is a
-combination of the points involved, so a step is a few dot products and one blend for each.
+combination of the points involved, so a step is one pass over them to measure and one to move.
 """
 
 import math
@@ -11,176 +11,160 @@ from typing import NamedTuple
 import numpy as np
 
 from sumparts.arrays import Floats, Integers
-from sumparts.compiled import kernel
+from sumparts.compiled import inlined, kernel
 from sumparts.embeddings.ball import MAX_NORM
-from sumparts.embeddings.kernels.sampling import draw, random_below
+from sumparts.embeddings.kernels.graph import Graph, add_negatives, draw_candidates
+from sumparts.embeddings.kernels.sampling import random_below
 from sumparts.embeddings.kernels.simd import (
-    aligned_rows,
-    blend_rows,
+    columns,
     dot,
+    lane_sum,
+    load,
     prefetch,
     prefetch_cell,
-    squared_distance,
+    repeat,
+    scale_row,
+    store,
 )
 
-# A node related to nearly all others has few negatives or none, so the search for one must end.
-_DRAWS_PER_NEGATIVE = 8
-_LOOK_AHEAD = 8
-
-
-class Graph(NamedTuple):
-    edges: Integers
-    """Sorted rows of (hyponym, hypernym)."""
-    first_edge: Integers
-    noise: Integers
-    hyponyms: Integers
-    """The first column of `edges`, sorted by the second."""
-    first_hyponym: Integers
-    kin_negatives: int
-    """How many of an edge's negatives are sought among its relatives."""
+_EDGES_AT_ONCE = 128
+_LOOK_AHEAD = 3
+_ROOM, _GAP, _NEARNESS, _SLOPE = range(4)
+_PULL, _PULLED, _SHRINK = range(3)
 
 
 class Step(NamedTuple):
-    """One thread's working memory."""
+    """One thread's settings and working memory."""
 
+    rate: float
+    l2: float
+    sharpness: int
+    kin: int
+    """How many of an edge's negatives are sought among its relatives."""
+    candidates: Integers
     nodes: Integers
     """For each planned edge: its hyponym, its hypernym, then its negatives."""
     sizes: Integers
     terms: Floats
-    pulls: Floats
-    before: Floats
-    zero: Integers
-    sharpness: int
+    moves: Floats
+    """For each node: its pull on the hyponym, the hyponym's on it, and the centre's on it."""
 
 
-def new_step(dim: int, negative: int, sharpness: int = 1) -> Step:
+def new_step(rate: float, l2: float, sharpness: int, negative: int, kin: int) -> Step:
     return Step(
-        nodes=np.zeros((_LOOK_AHEAD, negative + 2), np.int32),
-        sizes=np.zeros(_LOOK_AHEAD, np.int32),
+        float(rate), float(l2), sharpness, kin,
+        candidates=np.zeros((_EDGES_AT_ONCE, kin + negative), np.int32),
+        nodes=np.zeros((_EDGES_AT_ONCE, negative + 2), np.int32),
+        sizes=np.zeros(_EDGES_AT_ONCE, np.int32),
         terms=np.zeros((negative + 2, 4)),
-        pulls=np.zeros(negative + 2),
-        before=aligned_rows(1, dim, np.float64),
-        zero=np.zeros(1, np.int32),
-        sharpness=sharpness,
-    )
+        moves=np.zeros((negative + 2, 3), np.float32),
+    )  # fmt: skip
 
 
 @kernel
 def train_edges(
-    points: Floats, graph: Graph, edges: Integers, rate: float, l2: float, state: Integers,
-    step: Step,
-) -> float:  # fmt: skip
-    """One step for each edge; returns the summed loss.
-
-    Edges are planned a few at a time, so that their rows arrive from memory together.
-    """
-    loss = 0.0
-    for start in range(0, len(edges), _LOOK_AHEAD):
-        planned = min(_LOOK_AHEAD, len(edges) - start)
-        for slot in range(start + planned, min(start + 2 * planned, len(edges))):
-            prefetch_cell(graph.edges, graph.first_edge[edges[slot, 0]], 0)
-        for slot in range(planned):
-            nodes = step.nodes[slot]
-            nodes[0], nodes[1] = edges[start + slot, 0], edges[start + slot, 1]
-            step.sizes[slot] = add_negatives(graph, nodes, state)
-            for node in nodes[: step.sizes[slot]]:
-                prefetch(points, node)
-        for slot in range(planned):
-            loss += train_edge(points, step.nodes[slot, : step.sizes[slot]], rate, l2, step)
+    points: Floats, graph: Graph, edges: Integers, state: Integers, step: Step
+) -> float:
+    """Shuffle the edges, and take one step for each; returns the summed loss."""
+    for edge in range(len(edges) - 1, 0, -1):
+        other = random_below(state, edge + 1)
+        for end in range(2):
+            edges[edge, end], edges[other, end] = edges[other, end], edges[edge, end]
+    loss, nodes, sizes = 0.0, step.nodes, step.sizes
+    for start in range(0, len(edges), _EDGES_AT_ONCE):
+        planned = edges[start : start + _EDGES_AT_ONCE]
+        for slot in range(len(planned)):
+            nodes[slot, 0], nodes[slot, 1] = planned[slot, 0], planned[slot, 1]
+            prefetch_cell(graph.neighbours, graph.first_hypernym[planned[slot, 0]])
+        draw_candidates(graph, planned, step.kin, state, step.candidates)
+        for slot in range(len(planned)):
+            sizes[slot] = add_negatives(graph, nodes[slot], step.candidates[slot], state)
+        for slot in range(-_LOOK_AHEAD, len(planned)):
+            if slot + _LOOK_AHEAD < len(planned):
+                for place in range(sizes[slot + _LOOK_AHEAD]):
+                    prefetch(points, nodes[slot + _LOOK_AHEAD, place])
+            if slot >= 0:
+                loss += train_edge(points, nodes[slot, : sizes[slot]], step)
     return loss
 
 
-@kernel
-def add_negatives(graph: Graph, nodes: Integers, state: Integers) -> int:
-    """Fill `nodes` after its edge with distinct nodes that are no hypernym of the first."""
-    size = 2
-    for attempt in range(_DRAWS_PER_NEGATIVE * (len(nodes) - 2)):
-        is_kin = attempt < graph.kin_negatives
-        node = _draw_kin(graph, nodes[0], state) if is_kin else draw(graph.noise, state)
-        unusable = _is_edge(graph, nodes[0], node)
-        for earlier in range(size):
-            unusable |= nodes[earlier] == node
-        if not unusable:
-            nodes[size] = node
-            size += 1
-            if size == len(nodes):
-                break
-    return size
-
-
-@kernel
-def _draw_kin(graph: Graph, node: int, state: Integers) -> int:
-    """Another hyponym of one of the node's hypernyms, or one of that cousin's own hypernyms."""
-    shared = _draw_hypernym(graph, node, state)
-    first, last = graph.first_hyponym[shared], graph.first_hyponym[shared + 1]
-    cousin = graph.hyponyms[first + random_below(state, last - first)]
-    return _draw_hypernym(graph, cousin, state) if random_below(state, 2) else int(cousin)
-
-
-@kernel
-def _draw_hypernym(graph: Graph, node: int, state: Integers) -> int:
-    first, last = graph.first_edge[node], graph.first_edge[node + 1]
-    return int(graph.edges[first + random_below(state, last - first), 1])
-
-
-@kernel
-def _is_edge(graph: Graph, hyponym: int, hypernym: int) -> bool:
-    low = graph.first_edge[hyponym]
-    span = graph.first_edge[hyponym + 1] - low
-    while span > 1:
-        half = span // 2
-        low += half * (graph.edges[low + half, 1] <= hypernym)
-        span -= half
-    return bool(graph.edges[low, 1] == hypernym)
-
-
-@kernel
-def train_edge(points: Floats, nodes: Integers, rate: float, l2: float, step: Step) -> float:
+@inlined
+def train_edge(points: Floats, nodes: Integers, step: Step) -> float:
     """Step on the edge nodes[0] -> nodes[1] against the other nodes; returns the loss before."""
-    terms, pulls, hyponym = step.terms, step.pulls, nodes[0]
-    # A thread may read a row that another is writing, and see it outside the ball.
-    least_room = 1 - MAX_NORM * MAX_NORM
-    room = max(1 - dot(points, hyponym, points, hyponym), least_room)
-    total = 0.0
+    terms, moves, hyponym = step.terms, step.moves, nodes[0]
+    room, total = _room(dot(points, hyponym, points, hyponym)), 0.0
     for other in range(1, len(nodes)):
-        other_room = max(1 - dot(points, nodes[other], points, nodes[other]), least_room)
-        gap = squared_distance(points, hyponym, nodes[other])
-        excess = 2 * gap / (room * other_room)  # cosh d - 1, Eq. 4
+        square, gap = _measure(points, nodes[other], hyponym)
+        stretch = 2 / (room * _room(square))
+        excess = gap * stretch  # cosh d - 1, Eq. 4
         sinh = math.sqrt(excess * (excess + 2))
-        nearness = (1 / (1 + excess + sinh)) ** step.sharpness  # exp(-s d)
-        terms[other, 0], terms[other, 1], terms[other, 2] = other_room, gap, nearness
+        nearness = falloff = 1 / (1 + excess + sinh)  # exp(-d)
+        for _ in range(1, step.sharpness):
+            nearness *= falloff
+        terms[other, _ROOM], terms[other, _GAP] = _room(square), gap
         # The distance has no gradient where two points coincide.
-        terms[other, 3] = 4 / (room * other_room * sinh) if sinh > 1e-12 else 0.0
+        terms[other, _SLOPE] = 2 * stretch / sinh if sinh > 1e-12 else 0.0
+        terms[other, _NEARNESS] = nearness
         total += nearness
-    loss = math.log(total / terms[1, 2]) / step.sharpness + l2 * (1 - terms[1, 0])
 
-    pulls[0] = 1
-    blend_rows(step.before, 0, 0, points, nodes[:1], pulls)
-    own_rate, keep, pulled = rate * room * room / 4, 1.0, 0.0
+    shrink = pulls = reach = 0.0
     for other in range(1, len(nodes)):
-        terms[other, 3] *= (other == 1) - terms[other, 2] / total
-        pulls[other] = own_rate * terms[other, 3]
-        keep -= pulls[other] * (1 + terms[other, 1] / room)
-        pulled += abs(pulls[other])
-    blend_rows(points, hyponym, keep, points, nodes[1:], pulls[1:])
-    _clip(points, hyponym, abs(keep) * (1 - room / 2) + pulled, step)
+        other_room, gap = terms[other, _ROOM], terms[other, _GAP]
+        slope = ((other == 1) - terms[other, _NEARNESS] * (1 / total)) * terms[other, _SLOPE]
+        # The metric scales the gradient at a point by a quarter of its room squared.
+        own, others = step.rate * room / 4, step.rate * other_room / 4
+        moves[other, _PULL] = pull = own * room * slope
+        moves[other, _PULLED] = others * other_room * slope
+        moves[other, _SHRINK] = others * (slope * gap + (other == 1) * 2 * step.l2 * other_room)
+        shrink, pulls, reach = shrink + own * slope * gap, pulls + pull, reach + abs(pull)
+    _move(points, nodes, moves, shrink)
+    _clip(points, hyponym, room, pulls + shrink, reach)
     for other in range(1, len(nodes)):
-        other_room = terms[other, 0]
-        other_rate = rate * other_room * other_room / 4
-        pulls[0] = other_rate * terms[other, 3]
-        keep = (
-            1 - pulls[0] * (1 + terms[other, 1] / other_room) - (other == 1) * other_rate * 2 * l2
-        )
-        blend_rows(points, nodes[other], keep, step.before, step.zero, pulls)
-        _clip(points, nodes[other], abs(keep) * (1 - other_room / 2) + abs(pulls[0]), step)
-    return float(loss)
+        pulled, lost = moves[other, _PULLED], moves[other, _PULLED] + moves[other, _SHRINK]
+        _clip(points, nodes[other], terms[other, _ROOM], lost, abs(pulled))
+    surprise = math.log(total / terms[1, _NEARNESS]) / step.sharpness
+    return float(surprise + step.l2 * (1 - terms[1, _ROOM]))
 
 
-@kernel
-def _clip(points: Floats, node: int, bound: float, step: Step) -> None:
-    """`bound` is at least the point's norm, and nearly always spares measuring it."""
-    if bound < MAX_NORM:
+@inlined
+def _room(square: float) -> float:
+    """A thread may read a row that another is writing, and see it outside the ball."""
+    return max(1 - square, 1 - MAX_NORM * MAX_NORM)
+
+
+@inlined
+def _measure(points: Floats, node: int, other: int) -> tuple[float, float]:
+    """The squares of the node's Euclidean distances from the centre and from the other."""
+    squares = gaps = repeat(points, 0)
+    for column in columns(points):
+        line = load(points, node, column)
+        gap = line - load(points, other, column)
+        squares, gaps = squares + line * line, gaps + gap * gap
+    return lane_sum(squares), lane_sum(gaps)
+
+
+@inlined
+def _move(points: Floats, nodes: Integers, moves: Floats, shrink: float) -> None:
+    """Changes are summed before they are added, since near the edge they are a few last digits."""
+    for column in columns(points):
+        own = load(points, nodes[0], column)
+        own_change = repeat(points, -shrink) * own
+        for other in range(1, len(nodes)):
+            line = load(points, nodes[other], column)
+            gap = line - own
+            own_change = own_change + repeat(points, moves[other, _PULL]) * gap
+            drawn = repeat(points, moves[other, _PULLED]) * gap
+            change = drawn + repeat(points, moves[other, _SHRINK]) * line
+            store(points, nodes[other], column, line - change)
+        store(points, nodes[0], column, own + own_change)
+
+
+@inlined
+def _clip(points: Floats, node: int, room: float, lost: float, gained: float) -> None:
+    """The point had this `room`, then `lost` a share of itself and `gained` shares of others.
+    That bounds its norm, which nearly always spares measuring it."""
+    if abs(1 - lost) * (1 - room / 2) + gained < MAX_NORM:
         return
     square = dot(points, node, points, node)
     if square > MAX_NORM * MAX_NORM:
-        blend_rows(points, node, MAX_NORM / math.sqrt(square), points, step.zero[:0], step.pulls)
+        scale_row(points, node, MAX_NORM / math.sqrt(square))

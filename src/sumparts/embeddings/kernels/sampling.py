@@ -3,7 +3,7 @@
 import numpy as np
 
 from sumparts.arrays import Floats, Integers
-from sumparts.compiled import kernel
+from sumparts.compiled import inlined, kernel
 
 _WORD = 1 << 32
 
@@ -12,14 +12,14 @@ def random_state(*seeds: int) -> Integers:
     return np.random.SeedSequence(seeds).generate_state(1, np.uint64)
 
 
-@kernel
+@inlined
 def random_word(state: Integers) -> int:
     """32 random bits: the high half of a 64-bit linear congruential generator (Knuth's MMIX)."""
     state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return int(np.int64(state[0] >> np.uint64(32)))
 
 
-@kernel
+@inlined
 def random_below(state: Integers, limit: int) -> int:
     return (random_word(state) * limit) >> 32
 

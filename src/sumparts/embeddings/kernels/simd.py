@@ -5,19 +5,21 @@ cost as much as the arithmetic. These few LLVM vector operations need neither, a
 whatever the processor has. Every matrix given to them comes from `aligned_rows`.
 """
 
+import operator
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike
 
-from sumparts.arrays import Floats, Integers
-from sumparts.compiled import kernel
+from sumparts.arrays import Floats
+from sumparts.compiled import inlined
 
 _LINE_BYTES = 64
+_CELLS_AT_ONCE = 1 << 16
 _REORDERABLE = ("contract", "reassoc")
 
 
@@ -32,9 +34,13 @@ def aligned_rows(rows: int, dim: int, dtype: DTypeLike) -> Floats:
 def random_rows(rows: int, dim: int, reach: float, random: np.random.Generator) -> Floats:
     """Aligned float32 rows, uniform within `reach` of zero."""
     matrix = aligned_rows(rows, dim, np.float32)
-    for block in np.array_split(matrix[:, :dim], 16):
-        block[:] = (random.random(block.shape, np.float32) * 2 - 1) * reach
+    randomise(matrix[:, :dim], reach, random)
     return matrix
+
+
+def randomise(matrix: Floats, reach: float, random: np.random.Generator) -> None:
+    for block in np.array_split(matrix, matrix.size // _CELLS_AT_ONCE + 1):
+        block[:] = (random.random(block.shape, np.float32) - 0.5) * (2 * reach)
 
 
 class _Line(types.Type):  # type: ignore[misc]
@@ -59,7 +65,7 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 
 @intrinsic
-def _load(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
+def load(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(context, builder, signature, arguments), align=4)
 
@@ -67,27 +73,44 @@ def _load(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
 
 
 @intrinsic
-def _store(typing: Any, matrix: Any, row: Any, column: Any, line: Any) -> Any:
+def store(typing: Any, matrix: Any, row: Any, column: Any, line: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         builder.store(arguments[3], _address(context, builder, signature, arguments), align=4)
 
     return types.void(matrix, row, column, line), generate
 
 
+def _prefetch(builder: Any, address: Any, *, for_writing: bool) -> None:
+    data_needed_soon = [cgutils.int32_t(flag) for flag in (int(for_writing), 3, 1)]
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, *data_needed_soon])
+
+
 @intrinsic
-def prefetch_cell(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
+def prefetch_cell(typing: Any, array: Any, row: Any) -> Any:
+    """Start fetching the first line of `array[row]`, to read it."""
+
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = builder.bitcast(
-            _address(context, builder, signature, arguments), cgutils.voidptr_t
-        )
-        for_reading_data_soon = [cgutils.int32_t(flag) for flag in (0, 3, 1)]
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, *for_reading_data_soon])
+        cells = context.make_array(array)(context, builder, arguments[0])
+        index = context.cast(builder, arguments[1], row, types.intp)
+        offset = builder.mul(index, builder.extract_value(cells.strides, 0))
+        address = cgutils.pointer_add(builder, cells.data, offset, cgutils.voidptr_t)
+        _prefetch(builder, address, for_writing=False)
 
-    return types.void(matrix, row, column), generate
+    return types.void(array, row), generate
 
 
 @intrinsic
-def _repeat(typing: Any, matrix: Any, value: Any) -> Any:
+def claim_line(typing: Any, address: Any) -> Any:
+    """Prefetch for writing, so that a line that another core holds makes one trip and not two."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        _prefetch(builder, builder.inttoptr(arguments[0], cgutils.voidptr_t), for_writing=True)
+
+    return types.void(types.intp), generate
+
+
+@intrinsic
+def repeat(typing: Any, matrix: Any, value: Any) -> Any:
     """A line of the matrix's type with `value` in every lane."""
     line = _Line(matrix.dtype)
 
@@ -102,23 +125,50 @@ def _repeat(typing: Any, matrix: Any, value: Any) -> Any:
     return line(matrix, value), generate
 
 
-@intrinsic
-def _multiply_add(typing: Any, left: Any, right: Any, addend: Any) -> Any:
+def _define(operation: Any, instruction: str) -> None:
+    """Let lines be operands. "contract" fuses a product with the sum that follows it."""
+
+    @type_callable(operation)
+    def result_type(context: Any) -> Any:
+        return lambda left, right: left if isinstance(left, _Line) and left == right else None
+
+    @lower_builtin(operation, _Line, _Line)
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        product = builder.fmul(arguments[0], arguments[1], flags=("contract",))
-        return builder.fadd(product, arguments[2], flags=("contract",))
+        return getattr(builder, instruction)(*arguments, flags=("contract",))
 
-    return left(left, right, addend), generate
+
+_define(operator.add, "fadd")
+_define(operator.sub, "fsub")
+_define(operator.mul, "fmul")
 
 
 @intrinsic
-def _total(typing: Any, line: Any) -> Any:
+def lane_sum(typing: Any, line: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         element = context.get_value_type(line.dtype)
         name = f"llvm.vector.reduce.fadd.v{line.lanes}f{line.dtype.bitwidth}"
         return _call(builder, name, element, [element(-0.0), arguments[0]], _REORDERABLE)
 
     return line.dtype(line), generate
+
+
+@intrinsic
+def registers(typing: Any, matrix: Any, count: Any) -> Any:
+    """A matrix of `count` lines of zeros on the stack, which the compiler keeps in registers."""
+    if not isinstance(count, types.IntegerLiteral):
+        return None
+    shape = count.literal_value, _Line(matrix.dtype).lanes
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        cells = ir.ArrayType(context.get_value_type(_Line(matrix.dtype)), shape[0])
+        lines = context.make_array(signature.return_type)(context, builder)
+        lines.data = builder.bitcast(
+            cgutils.alloca_once_value(builder, cells(None)), lines.data.type
+        )
+        lines.shape = cgutils.pack_array(builder, [cgutils.intp_t(size) for size in shape])
+        return lines._getvalue()
+
+    return types.Array(matrix.dtype, 2, "C")(matrix, count), generate
 
 
 @intrinsic
@@ -137,57 +187,49 @@ def _call(builder: Any, name: str, result: Any, arguments: Any, flags: tuple[str
     return builder.call(function, arguments, fastmath=flags)
 
 
-@kernel
-def _columns(matrix: Floats) -> range:
+@inlined
+def columns(matrix: Floats) -> range:
     return range(0, matrix.shape[1], _lanes(matrix))
 
 
-@kernel
+@inlined
+def row_address(matrix: Floats, row: int) -> int:
+    return int(np.intp(matrix.ctypes.data) + row * matrix.strides[0])
+
+
+@inlined
 def prefetch(matrix: Floats, row: int) -> None:
-    for column in _columns(matrix):
-        prefetch_cell(matrix, row, column)
+    """Start fetching a row that will be changed."""
+    for offset in range(0, matrix.strides[0], _LINE_BYTES):
+        claim_line(row_address(matrix, row) + offset)
 
 
-@kernel
+@inlined
 def dot(left: Floats, left_row: int, right: Floats, right_row: int) -> float:
-    products = _repeat(left, 0)
-    for column in _columns(left):
-        products = _multiply_add(
-            _load(left, left_row, column), _load(right, right_row, column), products
-        )
-    total: float = _total(products)
+    products = repeat(left, 0)
+    for column in columns(left):
+        products = products + load(left, left_row, column) * load(right, right_row, column)
+    total: float = lane_sum(products)
     return total
 
 
-@kernel
-def squared_distance(points: Floats, first: int, second: int) -> float:
-    squares, minus_one = _repeat(points, 0), _repeat(points, -1)
-    for column in _columns(points):
-        gap = _multiply_add(_load(points, first, column), minus_one, _load(points, second, column))
-        squares = _multiply_add(gap, gap, squares)
-    total: float = _total(squares)
-    return total
-
-
-@kernel
+@inlined
 def add_row(target: Floats, row: int, source: Floats, source_row: int, weight: float) -> None:
     """target[row] += weight * source[source_row]"""
-    weights = _repeat(target, weight)
-    for column in _columns(target):
-        line = _multiply_add(_load(source, source_row, column), weights, _load(target, row, column))
-        _store(target, row, column, line)
+    weights = repeat(target, weight)
+    for column in columns(target):
+        line = load(target, row, column) + weights * load(source, source_row, column)
+        store(target, row, column, line)
 
 
-@kernel
-def blend_rows(
-    target: Floats, row: int, keep: float, source: Floats, rows: Integers, weights: Floats
-) -> None:
-    """target[row] = keep * target[row] + weights @ source[rows]"""
-    zero, kept = _repeat(target, 0), _repeat(target, keep)
-    for column in _columns(target):
-        line = _multiply_add(_load(target, row, column), kept, zero)
-        for term in range(len(rows)):
-            line = _multiply_add(
-                _load(source, rows[term], column), _repeat(target, weights[term]), line
-            )
-        _store(target, row, column, line)
+@inlined
+def clear_row(matrix: Floats, row: int) -> None:
+    for column in columns(matrix):
+        store(matrix, row, column, repeat(matrix, 0))
+
+
+@inlined
+def scale_row(matrix: Floats, row: int, factor: float) -> None:
+    factors = repeat(matrix, factor)
+    for column in columns(matrix):
+        store(matrix, row, column, factors * load(matrix, row, column))

@@ -1,78 +1,75 @@
-"""What turns the word2vec kernel into fastText.
+"""A word's rows as it comes within reach of a window, and as it falls out of reach.
 
-A word's input vector is the mean of about twenty rows. fastText reads and writes them all for
-every window that the word is in. Here they are read once for a piece of text, the word's vector is
-trained in their place, and its whole change is then added to each of them.
+In fastText a word's input vector is a mean of about twenty rows, which that tool reads and writes
+for every window that the word is in. Here they are read once and written once.
 """
 
 from typing import NamedTuple
 
-import numpy as np
-
 from sumparts.arrays import Floats, Integers
-from sumparts.compiled import kernel
-from sumparts.embeddings.kernels.simd import add_row, aligned_rows, blend_rows, prefetch
+from sumparts.compiled import inlined
+from sumparts.embeddings.kernels.fetching import want
+from sumparts.embeddings.kernels.negative_sampling import Predictor
+from sumparts.embeddings.kernels.sharing import Shared, own_row, trade
+from sumparts.embeddings.kernels.simd import add_row, columns, load, repeat, store
 
 
 class Subwords(NamedTuple):
-    """For each word, the input rows that it is a weighted sum of."""
+    """For each word, the input rows that it is a weighted sum of. All empty for word2vec."""
 
     first: Integers
     rows: Integers
     weights: Floats
 
 
-class Composed(NamedTuple):
-    """One thread's vectors for the distinct words of a piece."""
-
-    words: Integers
-    slot_of_word: Integers
-    """Right only where `words` points back, so it never needs clearing."""
-    slots: Integers
-    """For each position of the piece."""
-    vectors: Floats
-    before: Floats
+class Inputs(NamedTuple):
+    shared: Shared
+    subwords: Subwords
+    trade_period: int
 
 
-def new_composed(subwords: Subwords, size: int, dim: int) -> Composed:
-    return Composed(
-        words=np.zeros(size, np.int32),
-        slot_of_word=np.zeros(len(subwords.first), np.int32),
-        slots=np.zeros(size, np.int32),
-        vectors=aligned_rows(size, dim, np.float32),
-        before=aligned_rows(size, dim, np.float32),
-    )
+@inlined
+def _parts(inputs: Inputs, word: int) -> range:
+    first, rows, _ = inputs.subwords
+    return range(first[word], first[word + 1]) if len(rows) else range(word, word + 1)
 
 
-@kernel
-def compose(words: Integers, inputs: Floats, subwords: Subwords, composed: Composed) -> int:
-    """Fill `composed`, and count its words."""
-    count = 0
-    for position in range(len(words)):
-        word = slot = words[position]
-        if word >= 0:
-            slot = composed.slot_of_word[word]
-            if slot >= count or composed.words[slot] != word:
-                slot, count = count, count + 1
-                composed.words[slot], composed.slot_of_word[word] = word, slot
-        composed.slots[position] = slot
-    for slot in range(count):
-        coming = composed.words[min(slot + 1, count - 1)]
-        for row in subwords.rows[subwords.first[coming] : subwords.first[coming + 1]]:
-            prefetch(inputs, row)
-        word = composed.words[slot]
-        own = slice(subwords.first[word], subwords.first[word + 1])
-        blend_rows(composed.vectors, slot, 0, inputs, subwords.rows[own], subwords.weights[own])
-        add_row(composed.before, slot, composed.vectors, slot, 1)
-    return count
+@inlined
+def _row(inputs: Inputs, part: int) -> int:
+    return int(inputs.subwords.rows[part]) if len(inputs.subwords.rows) else part
 
 
-@kernel
-def spread(count: int, inputs: Floats, subwords: Subwords, composed: Composed) -> None:
-    """Add each word's change to its rows, and clear `before` for the next piece."""
-    for slot in range(count):
-        add_row(composed.vectors, slot, composed.before, slot, -1)
-        add_row(composed.before, slot, composed.before, slot, -1)
-        word = composed.words[slot]
-        for row in subwords.rows[subwords.first[word] : subwords.first[word + 1]]:
-            add_row(inputs, row, composed.vectors, slot, 1)
+@inlined
+def approach(
+    inputs: Inputs, predictor: Predictor, words: Integers, position: int, ahead: int
+) -> None:
+    """Ask for the rows of a word `ahead`, and trade this word's if its turn has come."""
+    coming, turn = words[min(position + ahead, len(words) - 1)], inputs.trade_period - 1
+    will_trade = (position + ahead) & turn == 0
+    for part in _parts(inputs, coming):
+        want(predictor.wanted, inputs.shared, _row(inputs, part), will_trade)
+    want(predictor.wanted, predictor.outputs, coming, will_trade)
+    if position & turn == 0:
+        for part in _parts(inputs, words[position]):
+            trade(inputs.shared, _row(inputs, part))
+        trade(predictor.outputs, words[position])
+
+
+@inlined
+def read_word(inputs: Inputs, word: int, target: Floats, row: int, base: int) -> None:
+    """target[row] = target[base] + the word's vector"""
+    shared, (_, rows, weights), _ = inputs
+    for part in _parts(inputs, word):
+        source = own_row(shared, _row(inputs, part))
+        weight = repeat(target, weights[part] if len(rows) else 1)
+        for column in columns(target):
+            line = load(target, base, column) + weight * load(shared.matrix, source, column)
+            store(target, row, column, line)
+        base = row
+
+
+@inlined
+def move_word(inputs: Inputs, word: int, errors: Floats, row: int) -> None:
+    """As in fastText, each of the word's rows takes the whole of errors[row]."""
+    for part in _parts(inputs, word):
+        add_row(inputs.shared.matrix, own_row(inputs.shared, _row(inputs, part)), errors, row, 1)
