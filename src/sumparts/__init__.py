@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from sumparts.api.vectors import load_vectors
     from sumparts.encoders.encoder import load_encoder
     from sumparts.evaluation.evaluate import evaluate
-    from sumparts.reproduction.running import reproduce
+    from sumparts.reproduction.reproduce import reproduce
 
 __all__ = [
     "ByScript",
@@ -44,7 +44,7 @@ _HOMES = {
     "load_encoder": "encoders.encoder",
     "load_vectors": "api.vectors",
     "reading": "api.reading",
-    "reproduce": "reproduction.running",
+    "reproduce": "reproduction.reproduce",
 }
 
 

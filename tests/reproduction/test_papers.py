@@ -10,7 +10,7 @@ from scipy.stats import spearmanr
 
 import sumparts
 from sumparts.formats.vectors import write_vectors
-from sumparts.reproduction import running
+from sumparts.reproduction import reproduce
 from sumparts.vectors import Vectors
 
 MODIFIERS = ["bus", "tram", "potato", "carrot", "table", "chair"]
@@ -27,7 +27,7 @@ def cells(report, table):
 
 def test_jana_runs_resumes_and_takes_other_parts(tmp_path, monkeypatch, caplog):
     rated = pl.DataFrame({"phrase": PHRASES, "rating": RATINGS})
-    monkeypatch.setattr(running, "read_rating_set", lambda name, folder: rated)
+    monkeypatch.setattr(reproduce, "read_rating_set", lambda name, folder: rated)
     terms, chance = [*PHRASES, *MODIFIERS, *HEADS], random.Random(0)
     lines = [f"They saw the {a} near the {b}." for a, b in itertools.product(terms, terms)]
     classes = ["objects", "gifts", "prizes", "goods"]

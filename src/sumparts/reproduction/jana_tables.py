@@ -13,7 +13,7 @@ from sumparts.evaluation import splits
 from sumparts.evaluation.grid import ALPHAS, CELLS, Cell, Grid, blend
 from sumparts.evaluation.metrics import compare, fill_gaps, spearman
 from sumparts.reproduction import plots, published
-from sumparts.reproduction.jana import MODEL_DP, JanaParts
+from sumparts.reproduction.jana_parts import MODEL_DP, JanaParts
 from sumparts.reproduction.report import Figure, Report, Table
 from sumparts.scoring.learners import paper_learner
 
@@ -28,6 +28,8 @@ _DRAWN_PHRASES = 6
 
 @dataclass
 class JanaTables:
+    """A helper that takes `among`, a mask or True for all, gives a figure for each of `SETS`."""
+
     parts: JanaParts
 
     def report(self) -> Report:
@@ -43,9 +45,9 @@ class JanaTables:
             "the paper's. Small sets give wide intervals; see the last two tables.",
         ]
         tables = [
-            self.baselines(), self.background(), self.dropped(), self.neighbours(), self.fallback(),
-            *([self.lexical()] if parts.lexicons else []), self.supervised(), self.significance(),
-            self.choice(),
+            self.table_1(), self.table_2(), self.table_3(), self.table_4(), self.table_5(),
+            *([self.table_6()] if parts.lexicons else []), self.table_7(), self.significance(),
+            self.grid_search(),
         ]  # fmt: skip
         return Report("Jana et al. 2019, rerun", notes, tables, self.figures())
 
@@ -92,7 +94,7 @@ class JanaTables:
             theirs = published.JANA_BLENDS[cell.k, cell.m, cell.drop, alpha]
             table.add(f"{label}, alpha {alpha}", SETS, ours, theirs)
 
-    def baselines(self) -> Table:
+    def table_1(self) -> Table:
         table = Table("Table 1", "Each signal alone, on the reduced sets.")
         reduced = self.parts.reduced
         signals = [*self.parts.cosines.items(), ("poincare", self.hypernymy[MODEL_DP])]
@@ -101,13 +103,13 @@ class JanaTables:
         table.add("phrases", SETS, self._sizes(reduced), published.JANA_SIZES["reduced"])
         return table
 
-    def background(self) -> Table:
+    def table_2(self) -> Table:
         table = Table("Table 2", "CBOW with hypernymy, by the share m of pairs added (k = 5).")
         for share in (0, 1, 5, 10):
             self._add_cell(table, f"m {share}%", Cell(5, share, 0))
         return table
 
-    def dropped(self) -> Table:
+    def table_3(self) -> Table:
         table = Table("Table 3", "MODEL-DP: m = 10% without the top 1%, with two vector models.")
         self._add_cell(table, "cbow", MODEL_DP)
         for alpha in _TABLE_ALPHAS:
@@ -116,13 +118,13 @@ class JanaTables:
             table.add(f"skipgram, alpha {alpha}", SETS, ours, theirs)
         return table
 
-    def neighbours(self) -> Table:
+    def table_4(self) -> Table:
         table = Table("Table 4", "MODEL-DP by the number k of hypernyms.")
         for k in (3, 5, 10):
             self._add_cell(table, f"k {k}", Cell(k, 10, 1))
         return table
 
-    def fallback(self) -> Table:
+    def table_5(self) -> Table:
         table = Table(
             "Table 5",
             "The reduced sets, and the full ones with the fallback. A phrase without a vector "
@@ -147,7 +149,7 @@ class JanaTables:
     def lexical_hypernymy(self) -> Floats:
         return self.parts.lexical.hypernymy(MODEL_DP)
 
-    def lexical(self) -> Table:
+    def table_6(self) -> Table:
         table = Table(
             "Table 6", "Pairs from a lexicon (MODEL-DP-L), on the phrases that both cover."
         )
@@ -162,7 +164,7 @@ class JanaTables:
         table.add("phrases", SETS, self._sizes(both), published.JANA_SIZES["lexical"])
         return table
 
-    def supervised(self) -> Table:
+    def table_7(self) -> Table:
         parts = self.parts
         table = Table(
             "Table 7",
@@ -207,9 +209,8 @@ class JanaTables:
             return pl.DataFrame([random.mean(0), random.std(0, ddof=1), by_head.mean(0)])
 
         inputs = features[rows].tobytes(), truth.tobytes(), alphas, seed
-        return parts.work.stored.table(
-            f"{name} on {rows.sum()} phrases", measure, inputs
-        ).to_numpy()
+        table = parts.work.stored.table(f"{name} on {rows.sum()} phrases", measure, inputs)
+        return table.to_numpy()
 
     def significance(self) -> Table:
         table = Table(
@@ -235,7 +236,7 @@ class JanaTables:
                 table.add(f"{label}, {name}", columns, figures)
         return table
 
-    def choice(self) -> Table:
+    def grid_search(self) -> Table:
         table = Table(
             "Grid",
             f"{len(CELLS) * len(ALPHAS)} settings of k, m and alpha, on the reduced sets. The "

@@ -1,5 +1,6 @@
 """What a rerun gives: tables and figures, as records, as text and as one HTML page."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from html import escape
@@ -37,14 +38,13 @@ class Table:
         rows: dict[str, dict[str, str]] = {}
         for entry in self.entries:
             beside = "" if entry.paper is None else f" ({entry.paper:g})"
-            rows.setdefault(entry.row, {" ": entry.row})[entry.column] = (
-                _figure(entry.ours) + beside
-            )
+            row = rows.setdefault(entry.row, {" ": entry.row})
+            row[entry.column] = _figure(entry.ours) + beside
         return pl.DataFrame(list(rows.values()))
 
 
 def _figure(number: Number) -> str:
-    if number is None or number != number:
+    if number is None or math.isnan(number):
         return "-"
     return f"{number:,}" if isinstance(number, int) else f"{number:.3f}"
 
@@ -57,6 +57,8 @@ class Figure:
 
 @dataclass(frozen=True)
 class Report:
+    """What `reproduce` returns. Read it with `records`, `text` or `html`."""
+
     title: str
     notes: list[str]
     tables: list[Table]

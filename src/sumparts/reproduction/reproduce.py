@@ -18,9 +18,9 @@ from sumparts.formats.rating_sets import cache_folder, read_rating_set
 from sumparts.formats.streams import Source, Sources, source_list
 from sumparts.languages import get_language
 from sumparts.records import Paper
-from sumparts.reproduction.jana import JanaParts
+from sumparts.reproduction.jana_parts import JanaParts
 from sumparts.reproduction.jana_tables import SETS, JanaTables
-from sumparts.reproduction.puzyrev import PuzyrevTables
+from sumparts.reproduction.puzyrev_tables import PuzyrevTables
 from sumparts.reproduction.report import Report
 from sumparts.reproduction.workspace import Workspace
 
@@ -52,9 +52,22 @@ def reproduce(
     encoding: str | None = None,
     text_field: str = "text",
 ) -> Report:
-    """Rerun a paper on the folder `data`. Each of the other inputs takes the place of one part.
+    """Rerun a paper's experiments, and set our figures beside its own. A stopped run resumes.
 
-    Trained parts stay in `work`, by default the user's cache, where the next run finds them.
+    `threads`, `ray`, `memory`, `encoding` and `text_field` are as in `build`.
+
+    Args:
+        paper: "jana2019" or "puzyrev2019".
+        data: A folder with the corpus, the lexicon and the ratings. Each of the next five
+            arguments takes the place of one part.
+        corpus: Text files and folders.
+        ratings: For puzyrev2019, a table of labels.
+        vectors: For jana2019, a file of vectors in place of CBOW.
+        pairs: For jana2019, files of hypernym pairs in place of the Hearst pairs.
+        lexicons: For jana2019, WordNet or ConceptNet, for its Table 6.
+        preset: "paper" trains the vectors exactly as stated, which is slower.
+        dim: Overrides the dimensions of every vector model, as `epochs` does their epochs.
+        work: Where trained parts are kept for the next run; by default the user's cache.
     """
     if paper not in get_args(Paper):
         raise UsageError(f"no paper is named {paper}; use {' or '.join(get_args(Paper))}")
@@ -65,8 +78,8 @@ def reproduce(
         if is_jana
         else {"vectors": vectors, "pairs": pairs, "lexicon": lexicons}
     )
-    for option in (name for name, value in others.items() if value):
-        raise UsageError(f"--{option} does not apply to {paper}; leave it out")
+    if misplaced := [name for name, value in others.items() if value]:
+        raise UsageError(f"--{misplaced[0]} does not apply to {paper}; leave it out")
     sources = source_list(corpus) or _present(data, _CORPORA[paper])
     if not sources:
         raise DataError(
@@ -80,21 +93,22 @@ def reproduce(
     folder.mkdir(parents=True, exist_ok=True)
     intake = Intake(get_language("en" if is_jana else "ru"), encoding, text_field=text_field)
     with start_workers(threads, ray, memory, folder) as workers, ExitStack() as cleanup:
-        space = Workspace(Cache(folder), sources, intake, workers, seed, cleanup)
+        workspace = Workspace(Cache(folder), sources, intake, workers, seed, cleanup)
         if is_jana:
             rated = pl.concat(
                 read_rating_set(name, data).with_columns(set=pl.lit(name)) for name in SETS
             )
             settings = {name: sized(_jana_vectors(name, preset)) for name in _JANA_MODELS}
             lexicons = source_list(lexicons) or _present(data, [_WORDNET])
-            parts = JanaParts(space, rated, settings, vectors, source_list(pairs), lexicons)
+            parts = JanaParts(workspace, rated, settings, vectors, source_list(pairs), lexicons)
             return JanaTables(parts).report()
         if not (files := [ratings] if ratings else _present(data, [_RUSSIAN_RATINGS])):
             raise DataError(
                 f"no ratings; give --data a folder that holds {_RUSSIAN_RATINGS}, or give --ratings"
             )
         models = {name: sized(model) for name, model in _puzyrev_vectors(preset).items()}
-        return PuzyrevTables(space, read_ratings(files[0], encoding=encoding), models).report()
+        rated = read_ratings(files[0], encoding=encoding)
+        return PuzyrevTables(workspace, rated, models).report()
 
 
 def _present(data: Source | None, names: list[str]) -> list[Source]:

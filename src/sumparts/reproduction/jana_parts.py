@@ -25,12 +25,13 @@ from sumparts.signals.hypernymy import HypernymSets
 from sumparts.vectors import Vectors
 
 MODEL_DP = Cell(k=5, m=10, drop=1)
+"""The paper's name for its main setting."""
 SHORT_DIM = 50
 _SETTINGS = PRESETS["paper"]
 
 
 @dataclass(frozen=True)
-class Taxonomy:
+class PairList:
     """One list of pairs, from which each cell of the grid chooses. It may be sent to a worker."""
 
     pairs: pl.LazyFrame
@@ -39,7 +40,7 @@ class Taxonomy:
     seed: int
 
     def ball(self, cell: Cell) -> tuple[Hierarchy, Vectors]:
-        """With the points of the targets and of their hypernyms."""
+        """The cell's pairs, and of its ball only the targets and their hypernyms."""
         terms = self.targets.terms
         hierarchy = Hierarchy.of(self.pairs, terms, cell.apply(_SETTINGS.pairs))
 
@@ -102,14 +103,14 @@ class JanaParts:
         return {name: table["cosine"].to_numpy() for name, table in signals.items()}
 
     @cached_property
-    def extracted(self) -> Taxonomy:
-        return self._taxonomy("pairs", self.own_pairs)
+    def extracted(self) -> PairList:
+        return self._pair_list("pairs", self.own_pairs)
 
     @cached_property
-    def lexical(self) -> Taxonomy:
-        return self._taxonomy("lexical pairs", self.lexicons)
+    def lexical(self) -> PairList:
+        return self._pair_list("lexical pairs", self.lexicons)
 
-    def _taxonomy(self, name: str, sources: list[Source]) -> Taxonomy:
+    def _pair_list(self, name: str, sources: list[Source]) -> PairList:
         work, language = self.work, self.work.language
 
         def write(file: Path) -> None:
@@ -120,7 +121,7 @@ class JanaParts:
         origin = files_fingerprint(sources)
         pairs = pl.scan_parquet(work.stored.file(name, write, origin), glob=False)
         stored = StoredParts(work.stored.cache.within(origin))
-        return Taxonomy(pairs, self.targets, stored, work.seed)
+        return PairList(pairs, self.targets, stored, work.seed)
 
     @cached_property
     def reduced(self) -> Flags:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -13,6 +13,7 @@ from sumparts.errors import DataError
 from sumparts.evaluation import splits
 from sumparts.evaluation.metrics import bootstrap_spearman, detection, interval, spearman
 from sumparts.model.paper import Targets
+from sumparts.phrases.noun_phrases import head_places
 from sumparts.records import LITERAL_FROM
 from sumparts.reproduction import plots, published
 from sumparts.reproduction.report import Figure, Report, Table
@@ -44,7 +45,7 @@ class PuzyrevTables:
             name: (self.truth[self.covered], signals["cosine"].to_numpy())
             for name, signals in self.signals.items()
         }
-        tables = [self.classes(), self.classifiers(), self.measures(), self.intervals()]
+        tables = [self.table_3(), self.table_4(), self.table_5(), self.intervals()]
         figures = [Figure("The cosine against the class.", plots.scatter(points, "cosine"))]
         return Report("Puzyrev et al. 2019, rerun", notes, tables, figures)
 
@@ -78,12 +79,10 @@ class PuzyrevTables:
     def signals(self) -> dict[str, pl.DataFrame]:
         return {name: table.filter(self.covered) for name, table in self._all_signals.items()}
 
-    def classes(self) -> Table:
+    def table_3(self) -> Table:
         table = Table("Table 3", "The rated phrases by pattern and class.")
-        words = self.work.language.split_words(self.ratings["phrase"])
-        lengths = words.list.len().cast(pl.Int64).to_numpy()
         # A Russian noun comes before its genitive, and after its adjective.
-        head_first = self.work.language.analyse_phrases(words.explode(), lengths)[1] == 0
+        head_first = head_places(self.ratings["phrase"], self.work.language) == 0
         side = np.sign(self.truth - LITERAL_FROM)
         members = [side < 0, side > 0, side == 0, np.isfinite(side)]
         for (name, theirs), rows in zip(published.PUZYREV_CLASSES.items(), members, strict=True):
@@ -91,7 +90,7 @@ class PuzyrevTables:
             table.add(name, ["adjective-noun", "noun-noun", "all"], ours, theirs)
         return table
 
-    def classifiers(self) -> Table:
+    def table_4(self) -> Table:
         table = Table(
             "Table 4",
             f"Classifiers on fastText, over {splits.SPLITS} splits: Spearman on hard labels, and "
@@ -106,22 +105,27 @@ class PuzyrevTables:
             "stratified": splits.random_splits(truth, seed=work.seed, stratified=True),
             "by modifier": splits.grouped_splits(modifiers, seed=work.seed),
         }
-        for name in CLASSIFIERS:
+
+        def measure(name: str, chosen: list[splits.Split]) -> pl.DataFrame:
             learner = paper_learner(name, settings.dim, seed=work.seed)
+            return pl.DataFrame([splits.over_splits(learner, features, truth, chosen)])
+
+        for name in CLASSIFIERS:
             for kind, chosen in kinds.items():
                 if not chosen:
                     continue
+                inputs = features, truth, work.seed
                 figures = work.stored.table(
-                    f"{name} {kind}",
-                    lambda: pl.DataFrame([splits.over_splits(learner, features, truth, chosen)]),  # noqa: B023
-                    features, truth, work.seed,
-                )  # fmt: skip
-                theirs = [*published.PUZYREV_CLASSIFIERS[name], None] * (kind == "stratified")
+                    f"{name} {kind}", partial(measure, name, chosen), *inputs
+                )
+                theirs = (
+                    [*published.PUZYREV_CLASSIFIERS[name], None] if kind == "stratified" else []
+                )
                 columns = ["spearman", *_SHOWN[1:]]
                 table.add(f"{name}, {kind}", columns, figures.select(_SHOWN).row(0), theirs)
         return table
 
-    def measures(self) -> Table:
+    def table_5(self) -> Table:
         table = Table("Table 5", "Spearman's correlation of each measure with the class.")
         truth = self.truth[self.covered]
         for measure, theirs in published.PUZYREV_MEASURES.items():
