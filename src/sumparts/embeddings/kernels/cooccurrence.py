@@ -38,7 +38,7 @@ def count_rows(
         size = 0
         for use in range(first[row], first[row + 1]):
             coming = positions[min(use + _LOOK_AHEAD, first[row + 1] - 1)]
-            prefetch_cell(text, 0, max(coming - window, 0))
+            prefetch_cell(text, 0, max(coming - window))
             prefetch_cell(text, 0, coming + window)
             for side in (-1, 1):
                 for distance in range(1, window + 1):
