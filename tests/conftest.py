@@ -69,6 +69,11 @@ def inputs():
 
 
 @pytest.fixture(scope="session")
+def gensim():
+    return pytest.importorskip("gensim", reason="needs gensim, which is built up to Python 3.13")
+
+
+@pytest.fixture(scope="session")
 def english():
     return get_language("en")
 

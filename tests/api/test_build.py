@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 import sumparts
 from sumparts import DataError
@@ -18,9 +17,9 @@ def test_the_planted_idiom_scores_lowest(toy_model, method):
     assert toy_model.score_many(phrases, method)["score"].arg_min() == 0
 
 
-def test_the_cosine_is_equation_1_on_the_stored_vectors(toy_model):
+def test_the_cosine_is_equation_1_on_the_stored_vectors(gensim, toy_model):
     stored = toy_model.store.folder.read_vectors("vectors")
-    peer = KeyedVectors(stored.matrix.shape[1])
+    peer = gensim.models.KeyedVectors(stored.matrix.shape[1])
     peer.add_vectors(stored.keys.to_list(), stored.matrix)
     parts = peer.get_mean_vector(["bus", "stop"], pre_normalize=True)
     expected = peer.cosine_similarities(parts, [peer["bus stop"]])[0]

@@ -7,7 +7,6 @@ import shlex
 from pathlib import Path
 
 import pytest
-from gensim.models import KeyedVectors
 
 FIELDS = {
     "phrase",
@@ -86,11 +85,13 @@ def test_build_score_evaluate_and_explain(run, toy_corpus, tmp_path):
     )
 
 
-def test_hypernyms_feed_embed(run, toy_corpus, tmp_path):
+def test_hypernyms_feed_embed(gensim, run, toy_corpus, tmp_path):
     assert run("hypernyms", toy_corpus, "-o", "pairs.tsv")[0] == 0
     assert (tmp_path / "pairs.tsv").read_text().startswith("hyponym\thypernym\tcount\tweight\n")
     assert run("embed", "poincare", "pairs.tsv", "-o", "ball.txt", "--dim", "3")[0] == 0
-    assert KeyedVectors.load_word2vec_format(tmp_path / "ball.txt")["couch_potato"].shape == (3,)
+    assert gensim.models.KeyedVectors.load_word2vec_format(tmp_path / "ball.txt")[
+        "couch_potato"
+    ].shape == (3,)
 
 
 def test_fit_reports_its_cross_validated_accuracy(run, bundled, tmp_path):

@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
-from gensim.models.poincare import PoincareKeyedVectors, PoincareModel
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -20,6 +19,11 @@ from sumparts.formats.pairs import read_pairs
 
 train_edge = kernel(kernels.train_edge)
 points = arrays(np.float64, 4, elements=st.floats(-0.49, 0.49))
+
+
+@pytest.fixture(scope="module")
+def gensim_poincare():
+    return pytest.importorskip("gensim.models.poincare")
 
 
 def edge_table(edges):
@@ -115,9 +119,9 @@ def test_any_graph_at_any_rate_stays_in_the_ball(edges, rate, l2, dim):
     assert (np.linalg.norm(train_poincare(edge_table(edges), settings).matrix, axis=1) < 1).all()
 
 
-def test_norms_agree_with_gensim():
+def test_norms_agree_with_gensim(gensim_poincare):
     ours = train_poincare(edge_table(tree()), PoincareSettings())
-    peer = PoincareModel(tree(), size=50, negative=2)
+    peer = gensim_poincare.PoincareModel(tree(), size=50, negative=2)
     peer.train(epochs=50)
     norms = np.linalg.norm([ours.matrix, peer.kv[ours.keys.to_list()]], axis=2)
     depths = ours.keys.str.len_chars().to_numpy()
@@ -151,9 +155,9 @@ def test_the_seed_fixes_the_result():
 
 
 @given(points, points, points)
-def test_geometry(a, b, c):
+def test_geometry(gensim_poincare, a, b, c):
     assert ball.distance(a, b) == pytest.approx(
-        PoincareKeyedVectors.vector_distance(a, b), abs=1e-6
+        gensim_poincare.PoincareKeyedVectors.vector_distance(a, b), abs=1e-6
     )
     assert ball.distance(a, c) <= ball.distance(a, b) + ball.distance(b, c) + 1e-6
     np.testing.assert_allclose(ball.exp_origin(ball.log_origin(a)), a, atol=1e-9)

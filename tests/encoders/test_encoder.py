@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import sumparts
 from sumparts.cli import app
-from sumparts.encoders.encoder import Encoder
+from sumparts.encoders.encoder import DEFAULT_ENCODER, Encoder
 from sumparts.encoders.transformer import Transformer
 from sumparts.encoders.uses import Use
 from sumparts.languages import get_language
@@ -131,6 +131,12 @@ def test_evaluate_reads_the_sentences_too(encoder, folder, tmp_path):
 
 
 def test_the_default_encoder_tells_french_idioms_from_literal_phrases():
+    hub = pytest.importorskip("huggingface_hub")
+    try:
+        # One request tells at once what the loader would take a minute of retries to find.
+        hub.get_hf_file_metadata(hub.hf_hub_url(DEFAULT_ENCODER, "config.json"), timeout=10)
+    except Exception as error:
+        pytest.skip(f"the model hub does not answer: {error}")
     try:
         encoder = sumparts.load_encoder(lang="fr")
     except sumparts.DataError as error:

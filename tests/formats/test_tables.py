@@ -3,7 +3,6 @@ import json
 import numpy as np
 import polars as pl
 import pytest
-from gensim.models import KeyedVectors
 
 from sumparts import DataError
 from sumparts.formats.dictionaries import read_dictionary
@@ -143,12 +142,14 @@ def test_a_summary_row_is_no_rating(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", [".txt", ".bin"])
-def test_gensim_reads_our_vectors_exactly(tmp_path, suffix):
+def test_gensim_reads_our_vectors_exactly(gensim, tmp_path, suffix):
     matrix = np.random.default_rng(0).normal(size=(4, 3)).astype(np.float32)
     write_vectors(
         Vectors(pl.Series(["hot dog", "café", '"', "null"]), matrix), tmp_path / f"v{suffix}"
     )
-    loaded = KeyedVectors.load_word2vec_format(tmp_path / f"v{suffix}", binary=suffix == ".bin")
+    loaded = gensim.models.KeyedVectors.load_word2vec_format(
+        tmp_path / f"v{suffix}", binary=suffix == ".bin"
+    )
     assert loaded.index_to_key == ["hot_dog", "café", '"', "null"]
     np.testing.assert_array_equal(loaded.vectors, matrix)
 

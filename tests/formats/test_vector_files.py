@@ -4,7 +4,6 @@ import pickle
 import numpy as np
 import polars as pl
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -87,9 +86,9 @@ def test_malformed_files(tmp_path, content, message):
 
 
 @pytest.mark.parametrize(("suffix", "renamed"), [(".txt", "v.bin"), (".bin", "v.w2v.gz")])
-def test_large_files_agree_with_gensim_under_any_name(tmp_path, suffix, renamed):
+def test_large_files_agree_with_gensim_under_any_name(gensim, tmp_path, suffix, renamed):
     matrix = np.random.default_rng(0).normal(size=(9000, 40)).astype(np.float32)
-    peer, path = KeyedVectors(40), tmp_path / f"v{suffix}"
+    peer, path = gensim.models.KeyedVectors(40), tmp_path / f"v{suffix}"
     peer.add_vectors([f"é_{n}" for n in range(9000)], matrix)
     peer.save_word2vec_format(path, binary=suffix == ".bin")
     content = path.read_bytes()
@@ -106,11 +105,11 @@ def test_large_files_agree_with_gensim_under_any_name(tmp_path, suffix, renamed)
     arrays(np.float32, (3, 2), elements=st.floats(-1e6, 1e6, width=32).filter(bool)),
     st.sampled_from([".txt", ".bin"]),
 )  # fmt: skip
-def test_what_we_write_comes_back_and_loads_in_gensim(tmp_path, keys, matrix, suffix):
+def test_what_we_write_comes_back_and_loads_in_gensim(gensim, tmp_path, keys, matrix, suffix):
     written, path = Vectors(pl.Series(keys), matrix), tmp_path / f"v{suffix}"
     write_vectors(written, path)
     assert rows(read_vectors(path)) == rows(written)
-    peer = KeyedVectors.load_word2vec_format(path, binary=suffix == ".bin")
+    peer = gensim.models.KeyedVectors.load_word2vec_format(path, binary=suffix == ".bin")
     np.testing.assert_array_equal(peer[[key.replace(" ", "_") for key in keys]], matrix)
 
 

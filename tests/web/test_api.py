@@ -1,10 +1,15 @@
 import gzip
 import io
 import json
+import re
+import shlex
+import shutil
 import socket
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict
+from pathlib import Path
 
 import httpx2
 import polars as pl
@@ -197,3 +202,13 @@ def test_a_taken_port_is_one_line(server, run):
     code, _, error = run("serve", "--port", server.api.base_url.port)
     assert (code, error.count("\n")) == (2, 1)
     assert "choose another --port" in error
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
+def test_the_manuals_requests_are_answered(server):
+    page = (Path(__file__).parents[2] / "docs/api.md").read_text(encoding="utf-8")
+    requests = re.findall(r"^curl .*", page.replace("http://127.0.0.1:8765/", server.url), re.M)
+    assert requests
+    for request in requests:
+        answer = subprocess.check_output([*shlex.split(request), "-fsS", "--noproxy", "*"])
+        assert "phrase" in answer.decode()
