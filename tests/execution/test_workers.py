@@ -42,6 +42,9 @@ def test_tables_larger_than_the_budget_spill_and_sum_right(tmp_path):
             )
         assert any(file.stat().st_size for file in tmp_path.glob("*/*"))
         sums = tables.read("SELECT sum(count)::INT AS total FROM counts GROUP BY key")
+        parts = [(len(part), part["key"].n_unique()) for part in tables.parts("counts", "key")]
+    assert len(parts) > 5
+    assert tuple(map(sum, zip(*parts, strict=True))) == (1_600_000, 200_000)
     assert dict(sums["total"].value_counts().rows()) == {56: 100_000, 64: 100_000}
     assert not list(tmp_path.iterdir())
 

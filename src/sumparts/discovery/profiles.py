@@ -8,6 +8,7 @@ import polars as pl
 from sumparts.arrays import Integers
 from sumparts.corpus.shards import Corpus
 from sumparts.corpus.words import Words
+from sumparts.execution.spilling import large_tables
 from sumparts.languages import Language
 from sumparts.languages.tokens import Tag, Tokens
 from sumparts.phrases.concordance import span_texts
@@ -50,13 +51,14 @@ def profile_phrases(corpus: Corpus, language: Language, phrases: pl.DataFrame) -
     document = pl.col("document") + pl.lit(before["documents"]).gather("shard")
     if corpus.index["documents"].sum() < _FEW_DOCUMENTS:
         document += (pl.col("first") + pl.lit(before["tokens"]).gather("shard")) // _PASSAGE_TOKENS
-    uses = pl.concat(
-        shard.with_columns(shard=pl.lit(number, pl.UInt32))
-        for number, shard in enumerate(corpus.map(observe, "Reading uses"))
-    ).with_columns(document=document)
+    with large_tables(corpus.workers) as tables:
+        for number, uses in enumerate(corpus.map(observe, "Reading uses")):
+            placed = uses.with_columns(shard=pl.lit(number, pl.UInt32))
+            tables.append("uses", placed.with_columns(document=document))
+        parts = [(_summarise(uses), _choose_examples(uses)) for uses in tables.parts("uses", "row")]
     key = pl.lit(phrases["key"]).gather("row").alias("key")
-    table, examples = _summarise(uses), _choose_examples(uses)
-    return Profiles(*(part.with_columns(key).drop("row") for part in (table, examples)))
+    whole = map(pl.concat, zip(*parts, strict=True))
+    return Profiles(*(table.with_columns(key).drop("row") for table in whole))
 
 
 def _describe_uses(words: Words, found: Matches) -> pl.DataFrame:

@@ -74,21 +74,22 @@ def _cores() -> dict[str, int]:
 def _run(function: Callable[[Item], Result], items: Iterable[Item], cores: int) -> Iterator[Result]:
     # In a list, Ray passes the reference on, and each worker unpacks the function only once.
     submit = partial(_call.options(num_cpus=cores).remote, [ray.put(function)])
-    unfinished: set[Any] = set()
 
     def start(item: Item) -> "Future[Reported[Result]]":
-        unfinished.add(task := submit(item))
+        task = submit(item)
         future: Future[Reported[Result]] = task.future()
-        future.add_done_callback(lambda _: unfinished.discard(task))
+        future.add_done_callback(partial(_stop_if_cancelled, task))
         return future
 
     at_once = sum(count // cores for count in _cores().values())
-    try:
-        with _plain_errors():
-            yield from map(relay, in_order(start, items, at_once))
-    finally:
-        for task in list(unfinished) if ray.is_initialized() else []:
-            ray.cancel(task)
+    with _plain_errors():
+        yield from map(relay, in_order(start, items, at_once))
+
+
+def _stop_if_cancelled(task: object, future: "Future[Any]") -> None:
+    # After a shutdown, any call to Ray would start a new one.
+    if future.cancelled() and ray.is_initialized():
+        ray.cancel(task)
 
 
 def _call_stored(function: list[Any], item: object) -> Reported[object]:

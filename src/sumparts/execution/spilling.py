@@ -16,23 +16,32 @@ if TYPE_CHECKING:
 
 # With less, DuckDB's threads fill the budget with pages that cannot be written out.
 _GIGABYTES_PER_THREAD = 0.25
+# Sorting and grouping a part takes several times its size.
+_PART_SHARE = 1 / 8
 
 
 @dataclass(frozen=True)
 class LargeTables:
     _database: "DuckDBPyConnection"
-    _names: set[str] = field(default_factory=set)
+    _gigabytes: float
+    _sizes: dict[str, float] = field(default_factory=dict)
 
     def append(self, name: str, rows: pl.DataFrame) -> None:
         relation = self._database.from_arrow(rows.__arrow_c_stream__())
-        (relation.insert_into if name in self._names else relation.create)(name)
-        self._names.add(name)
+        (relation.insert_into if name in self._sizes else relation.create)(name)
+        self._sizes[name] = self._sizes.get(name, 0) + rows.estimated_size()
 
     def execute(self, statement: str, **values: object) -> None:
         self._database.execute(statement, values)
 
     def read(self, query: str, **values: object) -> pl.DataFrame:
         return pl.DataFrame(self._database.sql(query, params=values or None))
+
+    def parts(self, name: str, column: str) -> Iterator[pl.DataFrame]:
+        """A table in parts that fit the budget, each with all rows for some values of `column`."""
+        count = int(self._sizes[name] / (self._gigabytes * 1e9 * _PART_SHARE)) + 1
+        for part in range(count):
+            yield self.read(f'FROM {name} WHERE hash("{column}") % {count} = {part}')
 
     def write(self, query: str, file: Path) -> None:
         self._database.sql(query).write_parquet(str(file), compression="zstd")
@@ -52,7 +61,7 @@ def large_tables(workers: Workers) -> Iterator[LargeTables]:
         try:
             with duckdb.connect(config=settings) as database:
                 database.execute("SET enable_progress_bar = false")
-                yield LargeTables(database)
+                yield LargeTables(database, workers.memory)
         except duckdb.OutOfMemoryException as error:
             raise UsageError(
                 f"the counts fit neither in --memory {workers.memory:g} nor on the disk of "

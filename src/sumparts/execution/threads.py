@@ -29,11 +29,8 @@ def ordered_map(
     if threads == 1:
         yield from map(function, items)
         return
-    pool = ThreadPoolExecutor(threads)
-    try:
+    with ThreadPoolExecutor(threads) as pool:
         yield from in_order(lambda item: pool.submit(function, item), items, threads)
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def in_order(
@@ -41,9 +38,13 @@ def in_order(
 ) -> Iterator[Result]:
     """The results of jobs, of which enough are submitted to keep `at_once` of them running."""
     running: deque[Future[Result]] = deque()
-    for item in items:
-        running.append(submit(item))
-        if len(running) > 2 * at_once:
+    try:
+        for item in items:
+            running.append(submit(item))
+            if len(running) > 2 * at_once:
+                yield running.popleft().result()
+        while running:
             yield running.popleft().result()
-    while running:
-        yield running.popleft().result()
+    finally:
+        for future in running:
+            future.cancel()

@@ -55,12 +55,9 @@ class Workers:
             yield from map(function, items)
             return
         # The time limit ends the processes of a build that was killed.
-        pool = ProcessPoolExecutor(len(first), timeout=_IDLE_SECONDS)
-        try:
+        with ProcessPoolExecutor(len(first), timeout=_IDLE_SECONDS) as pool:
             submit = partial(pool.submit, call_elsewhere, function)
             yield from map(relay, in_order(submit, items, len(first)))
-        finally:
-            pool.shutdown(kill_workers=True)
 
     def map_trainings(
         self, function: Callable[[Item, int], Result], items: Iterable[Item]
