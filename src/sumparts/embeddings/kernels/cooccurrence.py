@@ -33,13 +33,13 @@ def count_rows(
     sums: Floats, touched: Integers, cells: NDArray[np.void],
 ) -> int:  # fmt: skip
     """Write the cells of these rows, and count them. A negative word ends a sentence."""
-    found, text, decay = 0, words.reshape(1, -1), 1 / window
+    found, decay = 0, 1 / window
     for row in rows:
         size = 0
         for use in range(first[row], first[row + 1]):
             coming = positions[min(use + _LOOK_AHEAD, first[row + 1] - 1)]
-            prefetch_cell(text, 0, max(coming - window))
-            prefetch_cell(text, 0, coming + window)
+            prefetch_cell(words, max(coming - window, 0))
+            prefetch_cell(words, coming + window)
             for side in (-1, 1):
                 for distance in range(1, window + 1):
                     position = positions[use] + side * distance
