@@ -7,6 +7,10 @@ from types import ModuleType
 class SumpartsError(Exception):
     """Base of every error that sumparts raises on purpose."""
 
+    def __str__(self) -> str:
+        """One line, even if it quotes a name that holds a line break."""
+        return " ".join(super().__str__().splitlines())
+
 
 class DataError(SumpartsError, ValueError):
     """A file or a model is missing, damaged or holds nothing usable."""

@@ -1,6 +1,6 @@
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
@@ -103,6 +103,18 @@ def test_an_idiom_inside_a_longer_phrase_counts(bundled):
 def test_a_score_never_depends_on_its_batch(bundled, others):
     together = bundled.score_many([*others, *MIXED]).tail(len(MIXED))
     assert_frame_equal(together, bundled.score_many(MIXED), check_exact=True)
+
+
+@settings(max_examples=5)
+@given(st.permutations(range(len(MIXED))))
+def test_a_score_never_depends_on_the_order_of_rows(bundled, order):
+    phrases = pl.Series([*MIXED, *MIXED])
+    sentences = pl.Series(f"Use {n} of the {phrase} is here." for n, phrase in enumerate(phrases))
+    rows = [*(place + len(MIXED) for place in order), *order]
+    for given_sentences in (None, sentences):
+        scores = bundled.score_many(phrases, sentences=given_sentences)
+        moved = None if given_sentences is None else sentences[rows]
+        assert_frame_equal(bundled.score_many(phrases[rows], sentences=moved), scores[rows])
 
 
 def test_one_at_a_time_equals_a_large_batch(bundled):

@@ -10,10 +10,11 @@ import openpyxl
 import pandas as pd
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from sumparts import DataError
+from sumparts.exports.decisions import read_decisions
 from sumparts.formats.dictionaries import read_dictionary
 from sumparts.formats.pairs import read_pair_batches, read_pairs
 from sumparts.formats.phrases import read_phrase_list, read_phrases, read_ratings
@@ -212,6 +213,10 @@ def test_pair_lists(save, content):
     assert read_pairs(save("pairs", content)).rows() == [("dog", "animal", 2), ("term", "word", 1)]
 
 
+def test_lone_quotes_between_tabs_join_no_lines_under_any_suffix(save, inputs):
+    assert len(read_pairs(save("a.csv", (inputs / "pairs/quotes.tsv").read_bytes()))) == 19
+
+
 def test_a_dictionary_may_define_the_names_of_its_columns(save):
     entries = read_dictionary(save("a.tsv", "tape\ta strip\nterm\ta word\nword\ta unit\n"), "en")
     assert entries["headword"].to_list() == ["tape", "term", "word"]
@@ -232,6 +237,8 @@ tables = st.lists(st.tuples(words, words | st.just("")), min_size=1, max_size=8)
 @pytest.mark.parametrize("separator", ",;|\t")
 @given(tables, st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]), st.integers(2, 5))
 def test_what_the_csv_module_writes_we_read(tmp_path_factory, separator, rows, quoting, batch):
+    # Such a cell may look like whole rows with a lone quote in each, and is then read so.
+    assume(separator != "\t" or not any({"\t", "\n"} <= set(cell) for row in rows for cell in row))
     path = tmp_path_factory.getbasetemp() / "written.csv"
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=separator, quoting=quoting).writerows([("phrase", "n"), *rows])
@@ -250,3 +257,17 @@ def test_what_we_write_we_read_back(tmp_path_factory, form, rows):
     table = pl.DataFrame(rows, schema=["phrase", "=note"], orient="row")
     path.write_text(render(table, form), encoding="utf-8")
     assert read_phrases(path).cells.equals(table)
+
+
+@settings(max_examples=20)
+@given(tables)
+def test_what_openpyxl_writes_we_read(tmp_path_factory, rows):
+    path = tmp_path_factory.getbasetemp() / "written.xlsx"
+    path.write_bytes(workbook(a=[("phrase", "n"), *rows]))
+    assert read_phrases(path).cells.rows() == rows
+
+
+def test_decisions_that_do_not_count_are_counted(save, english, caplog):
+    text = "phrase,decision,lang\nred tape,literal,\nbus stop,,\nx y,idiom,ru\nRed tapes,idiom,en\n"
+    assert read_decisions(save("a.csv", text), english)["decision"].to_list() == ["idiom"]
+    assert caplog.text.count("skipped 1 row(s)") == 3

@@ -102,6 +102,18 @@ def test_offsets_hold_whatever_surrounds_the_phrase(bundled, noise):
     assert text[found["start"][0] : found["end"][0]] == "red tape"
 
 
+def test_a_long_line_is_scanned_in_pieces_with_the_same_findings(bundled, monkeypatch):
+    line = "Dr. Lee hates red tape everywhere. A cash cow pays for the department. " * 20
+    whole, sizes, find = bundled.scan(line), [], Finder.find
+    monkeypatch.setattr(documents, "_BLOCK_CHARACTERS", 300)
+    monkeypatch.setattr(
+        Finder, "find", lambda self, text: sizes.append(len(text)) or find(self, text)
+    )
+    assert_frame_equal(bundled.scan(line), whole, abs_tol=1e-3)
+    assert len(whole) == 40
+    assert max(sizes) < 400
+
+
 def test_batches_and_blocks_do_not_change_a_finding(bundled, monkeypatch):
     texts = [*USES, "\n\n".join(USES)]
     alone = pl.concat(bundled.scan(text) for text in texts)

@@ -6,12 +6,14 @@ import shlex
 import shutil
 import socket
 import subprocess
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
 import httpx2
+import openpyxl
 import polars as pl
 import pytest
 from fastapi.testclient import TestClient
@@ -69,6 +71,15 @@ def test_an_upload_is_scored_as_by_the_command(server, inputs, toy_model, name, 
     assert "sumparts-" not in answer.headers["Sumparts-Notes"]
 
 
+def workbook(far_cell="A2", padding=0):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"] = book.active[far_cell] = "red tape"
+    book.save(file)
+    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("padding", bytes(padding))
+    return file.getvalue()
+
+
 @pytest.mark.parametrize(
     ("content", "status", "message"),
     [
@@ -76,8 +87,10 @@ def test_an_upload_is_scored_as_by_the_command(server, inputs, toy_model, name, 
         (b"a b\n\xff\n", 400, "my list.csv, line 2: not valid utf-8"),
         (b"a b\n" * 500_000, 413, "more than 200,000 rows"),
         (gzip.compress(b"a" * 60_000_000, 1), 413, "more than 50 MB unpacked"),
+        (gzip.compress(workbook(padding=51_000_000)), 413, "more than 50 MB unpacked"),
+        (workbook("XFD1048576"), 400, "my list.csv, 1,048,576 rows by 16,384 columns"),
     ],
-    ids=["empty", "encoding", "rows", "compressed"],
+    ids=["empty", "encoding", "rows", "compressed", "packed twice", "sparse"],
 )
 def test_a_bad_upload_is_refused_by_its_own_name(server, content, status, message):
     answer = server.api.post("score/file", params={"file": "my list.csv"}, content=content)

@@ -1,5 +1,6 @@
 """A reviewer's decisions, which choose the phrases of an export."""
 
+import logging
 from typing import get_args
 
 import polars as pl
@@ -9,6 +10,8 @@ from sumparts.formats.phrases import read_phrases
 from sumparts.formats.streams import Source
 from sumparts.languages import Language
 from sumparts.records import Decision
+
+log = logging.getLogger(__name__)
 
 
 def read_decisions(source: Source, language: Language, encoding: str | None = None) -> pl.DataFrame:
@@ -27,6 +30,16 @@ def read_decisions(source: Source, language: Language, encoding: str | None = No
     rows = pl.DataFrame(
         {"key": language.normalise(phrases), "phrase": phrases, "decision": decisions}
     )
+    decided = own = rows.filter(decisions != "")
     if lang is not None:
-        rows = rows.filter(lang.str.strip_chars().str.to_lowercase().is_in(["", language.code]))
-    return rows.filter(pl.col("decision") != "").unique("key", keep="last", maintain_order=True)
+        is_own = lang.str.strip_chars().str.to_lowercase().is_in(["", language.code])
+        own = rows.filter(decisions != "", is_own)
+    last = own.unique("key", keep="last", maintain_order=True)
+    for before, after, kind in [
+        (rows, decided, "with no decision"),
+        (decided, own, f"of other languages than {language.code}"),
+        (own, last, "whose phrase is decided again further down"),
+    ]:
+        if skipped := len(before) - len(after):
+            log.warning(f"{table.name}: skipped {skipped:,} row(s) {kind}")
+    return last

@@ -38,7 +38,8 @@ def read_pair_batches(
         listed = pl.concat([NO_PAIRS, batch], how="diagonal")
         pairs = listed.filter(pl.col("hyponym") != pl.col("hypernym"))
         kept, dropped = kept + len(pairs), dropped + len(listed) - len(pairs)
-        yield pairs
+        if len(pairs):
+            yield pairs
     if not kept:
         raise DataError(f"{name}: no pairs; write a hyponym, a tab and a hypernym on a line")
     if dropped:

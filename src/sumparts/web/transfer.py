@@ -1,5 +1,6 @@
 """Uploads and downloads."""
 
+import io
 import logging
 import re
 import tempfile
@@ -58,17 +59,21 @@ class File:
     def _check_size(self, path: Path) -> None:
         if is_database(path):
             raise DataError(f"{path}: a database; upload a list or a table")
-        size = lines = 0
-        if workbook := zipfile.is_zipfile(path):
-            with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-                size = sum(entry.file_size for entry in archive.infolist())
+        content, size = io.BytesIO(), 0
         for chunk in read_bytes(path):
-            size += len(chunk)
-            lines += 0 if workbook else max(chunk.count(b"\n"), chunk.count(b"\r"))
-            if size > MOST_UNPACKED_BYTES:
-                raise self._too_large(f"more than {MOST_UNPACKED_BYTES // 10**6} MB unpacked")
-            if lines > 2 * MOST_ROWS:
-                raise self._too_large(f"more than {MOST_ROWS:,} rows")
+            size += content.write(chunk)
+            self._check_unpacked(size)
+        if zipfile.is_zipfile(content):
+            # The reader says what is wrong with a damaged workbook.
+            with suppress(zipfile.BadZipFile, NotImplementedError, UnicodeError):
+                parts = zipfile.ZipFile(content).infolist()
+                self._check_unpacked(sum(part.file_size for part in parts))
+        elif max(map(content.getvalue().count, [b"\n", b"\r"])) > 2 * MOST_ROWS:
+            raise self._too_large(f"more than {MOST_ROWS:,} rows")
+
+    def _check_unpacked(self, size: int) -> None:
+        if size > MOST_UNPACKED_BYTES:
+            raise self._too_large(f"more than {MOST_UNPACKED_BYTES // 10**6} MB unpacked")
 
     def _too_large(self, excess: str) -> HTTPException:
         return HTTPException(413, f"{self.name}: {excess}; use the command line for larger input")

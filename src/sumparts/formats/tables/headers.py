@@ -36,7 +36,7 @@ class Layout:
 
 def header_key(header: str) -> str:
     # A byte-order mark stays inside a file that was joined from several.
-    key = re.sub(r"[\s_-]+", "_", header.lstrip("\ufeff").strip().lower())
+    key = re.sub(r"[\s\x00-\x1f\x7f-\x9f_-]+", "_", header.lstrip("\ufeff").strip().lower())
     return _RUSSIAN_HEADERS.get(key, key)
 
 
