@@ -21,11 +21,11 @@ from russian_sources import align, dictionary, news_vectors, read_glosses, russi
 
 import sumparts
 from sumparts.api.fit import training_data
+from sumparts.building.drafts import new_model
 from sumparts.config import BuildSettings
 from sumparts.corpus.shards import Corpus
 from sumparts.languages.russian.kinds import Kind
 from sumparts.languages.russian.tagger import load_tagger
-from sumparts.model.drafts import new_model
 from sumparts.model.queries import all_signals, look_up, with_derived_signals
 from sumparts.model.store import BUNDLED, Store, write_scorer
 from sumparts.phrases.candidates import mine_candidates

@@ -183,6 +183,20 @@ class ConcordanceSettings:
 
 
 @dataclass(frozen=True)
+class ScanSettings:
+    """Which uses a scan reports."""
+
+    threshold: float = 0.5
+    """The highest score of a phrase to report."""
+    max_literal: float = 1.0
+    """The highest `literal_here` of a use to report."""
+
+    def __post_init__(self) -> None:
+        check_range("threshold", self.threshold, 0, 1)
+        check_range("max-literal", self.max_literal, 0, 1)
+
+
+@dataclass(frozen=True)
 class BuildSettings:
     """How `build` makes a model. Start from `preset_settings`, and change it with `override`."""
 

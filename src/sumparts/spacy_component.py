@@ -12,7 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
 import sumparts
-from sumparts.scanning.settings import ScanSettings
+from sumparts.config import ScanSettings
 
 LABEL = "IDIOM"
 _EXTENSIONS = {"sumparts_score": "score", "literal_here": "literal_here"}

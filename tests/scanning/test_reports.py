@@ -4,11 +4,11 @@ from html.parser import HTMLParser
 import conllu
 import pytest
 
+from sumparts.config import ScanSettings
 from sumparts.formats.documents import parse_document
 from sumparts.scanning import reports
 from sumparts.scanning.documents import all_findings, scan_documents
 from sumparts.scanning.finding import Finder
-from sumparts.scanning.settings import ScanSettings
 
 SOURCE = "Use `x` and \\<script\\>.\n\nThe **cash** cow hates red\ntape. It is red-tape again.\n"
 

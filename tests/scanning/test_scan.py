@@ -6,11 +6,11 @@ from polars.testing import assert_frame_equal
 
 import sumparts
 from sumparts import UsageError
+from sumparts.config import ScanSettings
 from sumparts.formats.documents import parse_document
 from sumparts.formats.phrases import read_phrases
 from sumparts.scanning import documents
 from sumparts.scanning.finding import Finder
-from sumparts.scanning.settings import ScanSettings
 
 USES = {
     "Both brands are cash cows.": ["cash cows"],

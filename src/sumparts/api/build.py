@@ -4,6 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from sumparts.api.model import Model, load
+from sumparts.building.drafts import new_model
+from sumparts.building.pipeline import Extras, Pipeline
 from sumparts.config import DEFAULT_MEMORY, BuildSettings, Ray, check_range, preset_settings
 from sumparts.corpus.intake import Intake
 from sumparts.errors import UsageError
@@ -16,8 +18,6 @@ from sumparts.formats.streams import STANDARD_INPUT, Source, Sources, source_lis
 from sumparts.formats.vectors import read_vectors
 from sumparts.languages import get_language
 from sumparts.lexicon import Lexicon
-from sumparts.model.drafts import new_model
-from sumparts.model.pipeline import Extras, Pipeline
 from sumparts.model.store import BUNDLED, Store
 from sumparts.vectors import Vectors
 
@@ -42,14 +42,30 @@ def build(
     encoding: str | None = None,
     text_field: str = "text",
 ) -> Model:
-    """Build a model from text files and folders, and write it to the folder `target`.
+    """Build a model from your own text, on top of the bundled one for its language if there is one.
 
-    `phrases`, `pairs`, `dictionaries` and `idioms` name further input files, and `vectors` one
-    that takes the place of training. `settings` may be the name of a preset. `word_vectors` are
-    set beside the trained ones in a standalone model. `spacy` names a pipeline to tag raw text.
+    Stages that an earlier build into `target` finished are not run again.
 
-    `ray` is True to start Ray here, or the address of a cluster. Counts spill to disk past `memory`
-    gigabytes. Stages that an earlier build into `target` finished are not run again.
+    Args:
+        corpus: Files and folders of text, JSONL, Parquet, CoNLL-U or MediaWiki dumps.
+        target: The folder to write: a new one, or an earlier model.
+        lang: A language code.
+        spacy: A spaCy pipeline that tags raw text, in place of our tagger.
+        phrases: A file of phrases to add to the mined ones.
+        pairs: Files of hypernym pairs to add to the extracted ones.
+        vectors: A file of word and phrase vectors, in place of training.
+        dictionaries: Files of headwords and definitions.
+        idioms: Files that list known idioms.
+        word_vectors: For a standalone model, vectors to set beside the trained ones.
+        settings: A `sumparts.config.BuildSettings`, or the name of a preset.
+        threads: By default every core. With one, the same `seed` gives the same model.
+        ray: True to start Ray on this machine, or the address of a cluster.
+        memory: The gigabytes that counts may take before they spill to disk.
+        encoding: Of the input files; by default UTF-8, or by their byte-order mark.
+        text_field: The field or column in which JSONL and Parquet hold the text.
+
+    Returns:
+        The new model.
     """
     language = get_language(lang)
     settings = preset_settings(settings) if isinstance(settings, str) else settings

@@ -9,13 +9,13 @@ from typing import Any
 import polars as pl
 
 from sumparts.api.model import Model, load
+from sumparts.building.drafts import Draft, new_model
 from sumparts.config import VectorSettings, check_choice, check_range
 from sumparts.errors import DataError, UsageError
 from sumparts.execution import thread_count
 from sumparts.execution.workers import Workers
 from sumparts.formats.phrases import Direction, as_ratings
 from sumparts.formats.streams import Source, source_name
-from sumparts.model.drafts import Draft, new_model
 from sumparts.model.folder import CACHE, Folder
 from sumparts.model.learner import EXAMPLE_FEATURES, EXAMPLES, UNJOINED, Recipe, StoredLearner
 from sumparts.model.paper import Targets

@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from sumparts.arguments import one_or_many, paired, phrases_and_sentences, strings
-from sumparts.config import ConcordanceOrder, ConcordanceSettings
+from sumparts.config import ConcordanceOrder, ConcordanceSettings, ScanSettings
 from sumparts.errors import DataError, UsageError
 from sumparts.model.methods import score_phrases
 from sumparts.model.store import BUNDLED, Store
 from sumparts.records import Explanation, ExportFormat, Kind, Markup, Method
-from sumparts.scanning.settings import ScanSettings
 from sumparts.scoring.interface import PhraseScorer
 
 if TYPE_CHECKING:

@@ -36,13 +36,13 @@ def reading(
     if not source_list(corpus):
         yield base
         return
+    from sumparts.building.pipeline import Pipeline
     from sumparts.corpus.intake import Intake
     from sumparts.execution.cache import Cache
-    from sumparts.model.pipeline import Pipeline
 
     files, language = corpus_files(corpus, text_field), base.store.language
     with tempfile.TemporaryDirectory(prefix="sumparts-") as path:
-        folder, lexicon = Folder(Path(path, "model"), 1), Lexicon.read([], [], language)
+        folder, lexicon = Folder(Path(path, "model"), compression=1), Lexicon.read([], [], language)
         pipeline = Pipeline(
             folder, Cache(Path(path, "cache")), Workers(thread_count(threads)),
             Intake(language, encoding, text_field=text_field), BuildSettings(), lexicon, base.store,

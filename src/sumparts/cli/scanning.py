@@ -10,9 +10,9 @@ from typer import Argument, Exit, Option
 import sumparts
 from sumparts.cli import options
 from sumparts.cli.outputs import check_output
+from sumparts.config import ScanSettings
 from sumparts.errors import DataError, UsageError
 from sumparts.records import Format, Markup, ScanFormat
-from sumparts.scanning.settings import ScanSettings
 
 _SUFFIX_FORMATS: dict[str, ScanFormat] = {".sarif": "sarif", ".cupt": "cupt", ".html": "html"}
 

@@ -19,7 +19,7 @@ from sumparts.embeddings.kernels.word2vec import subsample
 from sumparts.embeddings.vocabulary import Vocabulary
 from sumparts.errors import DataError
 from sumparts.execution import ordered_map
-from sumparts.execution.mapping import passing_through
+from sumparts.execution.paging import passing_through
 from sumparts.progress import progress_bar
 
 Cells = NDArray[np.void]

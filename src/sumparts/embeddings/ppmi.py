@@ -11,7 +11,7 @@ from sumparts.arrays import Flags, Floats
 from sumparts.config import VectorSettings
 from sumparts.embeddings.cooccurrence import Cooccurrences
 from sumparts.errors import DataError
-from sumparts.execution.mapping import passing_through
+from sumparts.execution.paging import passing_through
 from sumparts.progress import progress_bar
 
 # Both from Levy et al. 2015: smoothing keeps rare contexts from having the highest PMI.

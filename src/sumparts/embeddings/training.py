@@ -19,7 +19,7 @@ from sumparts.embeddings.vocabulary import Vocabulary
 from sumparts.embeddings.word2vec import train_word2vec
 from sumparts.errors import UsageError
 from sumparts.execution.cache import Cache
-from sumparts.execution.mapping import passing_through
+from sumparts.execution.paging import passing_through
 from sumparts.execution.workers import Workers
 from sumparts.phrases.joining import Stream, join_phrases
 from sumparts.vectors import Vectors

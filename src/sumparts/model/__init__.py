@@ -1,1 +1,1 @@
-"""A model's folder: the pipeline that fills it, and the look-ups that answer from it."""
+"""A finished model: its folder, and the look-ups that answer from it."""

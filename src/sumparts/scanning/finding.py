@@ -9,6 +9,7 @@ import polars as pl
 
 from sumparts.arguments import one_or_many
 from sumparts.arrays import Flags, Integers
+from sumparts.config import ScanSettings
 from sumparts.corpus.words import Words
 from sumparts.languages import Language
 from sumparts.model.methods import evidence_scores, score_query
@@ -25,7 +26,6 @@ from sumparts.phrases.noun_phrases import (
     telling_capitals,
 )
 from sumparts.scanning.cues import literal_here, use_cues
-from sumparts.scanning.settings import ScanSettings
 
 USE_FIELDS = {
     "start": pl.Int64,

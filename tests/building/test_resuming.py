@@ -12,9 +12,9 @@ import pytest
 
 import sumparts
 from sumparts import DataError
+from sumparts.building.drafts import new_model
 from sumparts.corpus.intake import Intake
 from sumparts.formats import corpus as corpus_format
-from sumparts.model.drafts import new_model
 
 STAGES = ["phrases", "hypernyms", "vectors", "words", "ball", "signals"]
 OPTIONS = ["--standalone", "--dim", 16, "--runs", 2, "--epochs", 2, "--threads", 1]

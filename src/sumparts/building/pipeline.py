@@ -9,6 +9,8 @@ from typing import Any
 
 import polars as pl
 
+from sumparts.building.evidence import Evidence, place_words
+from sumparts.building.phrase_lists import PhraseLists
 from sumparts.config import BuildSettings
 from sumparts.corpus.intake import Intake, write_corpus
 from sumparts.corpus.shards import Corpus
@@ -26,10 +28,8 @@ from sumparts.hypernyms.selection import Hierarchy
 from sumparts.languages import Language
 from sumparts.languages.universal import Universal
 from sumparts.lexicon import Lexicon
-from sumparts.model.evidence import Evidence, place_words
 from sumparts.model.folder import Folder
 from sumparts.model.paper import Targets, by_key
-from sumparts.model.phrase_lists import PhraseLists
 from sumparts.model.store import Store
 from sumparts.phrases import inventory
 from sumparts.phrases.parts import find_parts

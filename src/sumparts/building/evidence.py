@@ -32,7 +32,7 @@ from sumparts.signals.taxonomy import taxonomy_signals
 from sumparts.vectors import Vectors
 
 _WORD_COLUMNS = ["key", "count", "capitalised"]
-# Fewer uses than this make a phrase no sure member of its words' families.
+# A phrase needs this many uses to count in its words' families.
 _ATTESTED_USES = 3
 _RARE_WORD_COUNT = 5
 # The formula is centred on the phrases of the dictionaries, if there are this many.
@@ -61,7 +61,7 @@ def place_words(
 def new_space(
     counts: pl.DataFrame, lexicon: Lexicon, sources: Sequence[Vectors], most: int | None, seed: int
 ) -> WordSpace:
-    """The words that have a vector. If there are too many, names and unlisted words go first."""
+    """The words that have a vector. Past `most` words, names and unlisted ones are dropped."""
     headwords = lexicon.senses.filter(pl.col("headword").str.contains(r"^\p{Ll}+$")).select("key")
     words = (
         counts.join(headwords.unique(), on="key", how="full", coalesce=True)

@@ -1,0 +1,1 @@
+"""Making a model: the stages of a build, and the draft folder that they fill."""
