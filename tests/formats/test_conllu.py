@@ -1,5 +1,8 @@
 import polars as pl
 import pytest
+from conllu import parse
+from hypothesis import given
+from hypothesis import strategies as st
 
 from sumparts.errors import DataError
 from sumparts.formats import conllu
@@ -62,3 +65,46 @@ def test_batches_end_with_a_sentence_and_keep_documents_and_line_numbers(monkeyp
     assert pl.concat(batches).equals(whole)
     with pytest.raises(DataError, match=f"line {len(lines) + 1}:"):
         list(read_conllu([*lines, "1\tcut"], "test"))
+
+
+FORMS = st.text("ab#_ .-1é", min_size=1, max_size=3).filter(lambda form: form == form.strip())
+
+
+@given(st.lists(st.lists(st.tuples(FORMS, st.integers(0, 4)), min_size=1, max_size=4), max_size=4))
+def test_words_and_heads_are_those_that_the_conllu_package_reads(sentences):
+    text = "".join(
+        "".join(
+            f"{n}\t{form}\t_\tNOUN\t_\t_\t{min(head, len(words))}\tdep\t_\t_\n"
+            for n, (form, head) in enumerate(words, 1)
+        )
+        + "\n"
+        for words in sentences
+    )
+    batches = read_conllu(text.split("\n"), "test")
+    ours = [row for batch in batches for row in batch.select("form", "head_offset").rows()]
+    words = [word for sentence in parse(text) for word in sentence]
+    assert ours == [(word["form"], word["head"] and word["head"] - word["id"]) for word in words]
+
+
+SCRAPS = ["", "\t", "\n", "-", ".", "0", "7", "-1", "9" * 19, "#", "# newdoc\n", "1-9"]
+HEADERS = ["", "# global.columns =\n", "# global.columns = FORM ID ID\n"]
+
+
+@given(
+    st.sampled_from(HEADERS),
+    st.lists(st.tuples(st.integers(0, 330), st.integers(0, 3), st.sampled_from(SCRAPS))),
+)
+def test_damage_gives_words_or_names_a_line(header, edits):
+    text = f"{FRENCH}\n{SPANISH}".replace(" ", "\t")
+    for start, length, scrap in edits:
+        text = text[:start] + scrap + text[start + length :]
+    try:
+        batches = list(read_conllu((header + text).split("\n"), "test"))
+    except DataError as error:
+        assert str(error).startswith("test, line ")  # noqa: PT017
+        return
+    for words in batches:
+        assert words.schema == conllu.WORD_SCHEMA
+        assert words["form"].null_count() == 0
+        heads = (words["head_offset"] + pl.int_range(len(words), eager=True)).drop_nulls()
+        assert heads.is_between(0, len(words) - 1).all()

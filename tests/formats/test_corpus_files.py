@@ -1,12 +1,18 @@
+import bz2
 import gzip
 import json
+import lzma
+import random
+import shutil
 
 import polars as pl
 import pytest
 
 from sumparts import DataError, UsageError
 from sumparts.corpus.intake import Intake, write_corpus
+from sumparts.execution.workers import Workers
 from sumparts.formats import corpus as corpus_format
+from sumparts.formats import streams
 
 BASE_LINES = ["red tape slows work", "night owl hunts mice"]
 BASE_SENTENCES = [["night", "owl", "work"], ["cash", "cow", "pay"]]
@@ -14,8 +20,9 @@ BASE_SENTENCES = [["night", "owl", "work"], ["cash", "cow", "pay"]]
 
 @pytest.fixture
 def read(tmp_path, english):
-    def shards(*sources, **options):
-        corpus = write_corpus(sources, tmp_path / "shards", Intake(english, **options))
+    def shards(*sources, threads=1, **options):
+        intake = Intake(english, **options)
+        corpus = write_corpus(sources, tmp_path / "shards", intake, Workers(threads))
         return [corpus.shard(number) for number in range(len(corpus.index))]
 
     return shards
@@ -54,6 +61,52 @@ def test_a_truncated_archive_is_an_error(read, inputs, tmp_path, suffix):
     cut.write_bytes(whole.read_bytes()[:-9])
     with pytest.raises(DataError, match=f"cut.txt.{suffix}: the file is truncated"):
         read(cut)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "compress", "threads"),
+    [("xz", lzma.compress, 1), ("bz2", bz2.compress, 1), ("bz2", bz2.compress, 2)],
+)
+def test_a_large_archive_is_read_whole_or_refused(tmp_path, monkeypatch, suffix, compress, threads):
+    monkeypatch.setattr(streams, "_LARGE_BZIP2_BYTES", 0)
+    text, file = random.Random(0).randbytes(60_000).hex().encode(), tmp_path / f"a.{suffix}"
+    first, second = compress(text[:50_000]), compress(text[50_000:])
+    file.write_bytes(first + second)
+    steps = []
+    assert b"".join(streams.read_bytes(file, steps.append, threads)) == text
+    assert sum(steps) == pytest.approx(file.stat().st_size, abs=100)
+    for damaged in (first + second[:-500], first + b"?" + second[1:], first[:-20] + second):
+        file.write_bytes(damaged)
+        with pytest.raises(DataError, match="truncated or damaged"):
+            list(streams.read_bytes(file, threads=threads))
+
+
+def test_a_replacement_character_in_a_sound_file_is_no_damage(tmp_path):
+    (tmp_path / "a.txt").write_text("caf\ufffd", encoding="utf-8")
+    assert list(streams.read_text(tmp_path / "a.txt")) == ["caf\ufffd"]
+
+
+def test_text_in_another_alphabet_s_code_page_is_refused_and_not_garbled(read, tmp_path):
+    (tmp_path / "a.txt").write_text("белая ворона", encoding="cp1251")
+    with pytest.raises(DataError, match=r"--encoding.*cp1251"):
+        read(tmp_path / "a.txt")
+    assert sentences(read(tmp_path / "a.txt", encoding="cp1251")) == ["белая ворона"]
+
+
+@pytest.mark.parametrize("kind", ["zip", "tar", "gztar"])
+def test_an_archive_of_files_is_refused(read, inputs, tmp_path, kind):
+    with pytest.raises(DataError, match="unpack it"):
+        read(shutil.make_archive(tmp_path / "texts", kind, inputs / "russian"))
+
+
+def test_installed_packages_and_links_are_not_entered(read, tmp_path, caplog):
+    folder = tmp_path / "texts"
+    (folder / "node_modules/left-pad").mkdir(parents=True)
+    (folder / "node_modules/left-pad/README.md").write_text("night owl")
+    (folder / "loop").symlink_to(folder)
+    (folder / "a.txt").write_text("red tape")
+    assert sentences(read(folder)) == ["red tape"]
+    assert "skipped 2 folder(s)" in caplog.text
 
 
 def test_an_empty_corpus_is_named(read, inputs):
@@ -146,6 +199,7 @@ def test_conllu_layouts(read, inputs, name):
         ("empty-node.conllu", [8]),
         ("hash-and-space-forms.conllu", [4, 2]),
         ("reordered-columns.conllup", [3]),
+        ("gapped.cupt", [6, 3]),
     ],
 )
 def test_conllu_counts_only_words(read, inputs, name, lengths):

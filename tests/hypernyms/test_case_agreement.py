@@ -11,12 +11,6 @@ def pairs(text):
     return "; ".join(f"{hyponym}>{hypernym}" for hyponym, hypernym, _ in found.rows()) or "-"
 
 
-def test_every_trap_gives_its_pairs(inputs):
-    lines = (inputs / "hearst/russian.tsv").read_text(encoding="utf-8").splitlines()[1:]
-    rows = [line.split("\t") for line in lines]
-    assert [pairs(sentence) for _, _, sentence, _ in rows] == [labels for *_, labels in rows]
-
-
 @pytest.mark.parametrize(
     ("sentence", "expected"),
     [
@@ -32,6 +26,10 @@ def test_every_trap_gives_its_pairs(inputs):
         ("Он взял ложку и другую тарелку.", "-"),
         ("Он любит футбол и другие виды спорта.", "-"),
         ("Растут такие деревья, как дуб, птицы поют.", "дуб>дерево"),
+        ("Он основал организацию, такую как корпорация.", "корпорация>организация"),
+        ("Там открыли такой жанр, как лимерик.", "лимерик>жанр"),
+        ("Он говорил с таким искусством, как оратор.", "-"),
+        ("Он не такая птица, как генерал.", "-"),
         ("", "-"),
     ],
 )

@@ -194,6 +194,13 @@ def test_raw_text_is_mined_by_agreement(mined):
     }
 
 
+def test_a_singular_noun_said_twice_is_no_phrase(mined):
+    found = mined(
+        "Они любят друг друга. Рыбак рыбака видит. Шли друг за другом соседа. Это конец концов."
+    )
+    assert found["phrase"].to_list() == ["конец концов"]
+
+
 def test_a_treebank_is_mined_by_its_dependencies(mined):
     def sentence(*words):
         rows = (word.split() for word in words)

@@ -34,3 +34,17 @@ def test_a_phrase_with_a_cyrillic_word_is_russian():
 def test_files_are_known_by_their_text(tmp_path, name, content, expected):
     (tmp_path / name).write_bytes(content)
     assert files_language(tmp_path) == files_language([tmp_path / name]) == expected
+
+
+@pytest.mark.parametrize("write", ["write_parquet", "write_ndjson"])
+def test_records_are_known_by_the_field_that_is_read(tmp_path, write):
+    table = pl.DataFrame({"text": "He came back from a trouble spot. " * 9, "ru": SENTENCE})
+    getattr(table, write)(tmp_path / "records")
+    assert files_language(tmp_path) == "en"
+    assert files_language(tmp_path, text_field="ru") == "ru"
+
+
+def test_a_dump_is_known_by_its_pages(tmp_path):
+    page = f"<page><revision><text>{SENTENCE}</text></revision></page>"
+    (tmp_path / "a.xml").write_text(f"<mediawiki>{page}</mediawiki>", encoding="utf-8")
+    assert files_language(tmp_path) == "ru"

@@ -92,8 +92,8 @@ def build(
         ),
     )  # fmt: skip
     sumparts.build(
-        corpus, output, lang=options.language_of(lang, corpus, encoding), phrases=phrases,
-        pairs=pairs, vectors=vectors,
+        corpus, output, lang=options.language_of(lang, corpus, encoding, text_field),
+        phrases=phrases, pairs=pairs, vectors=vectors,
         dictionaries=dictionary, idioms=idioms, settings=settings, threads=threads, seed=seed,
         encoding=encoding, spacy=spacy, text_field=text_field, ray=ray or False, memory=memory,
     )  # fmt: skip
@@ -138,9 +138,9 @@ def candidates(
         raise UsageError("-o, --contexts and --patterns each need a file of their own")
     given = read_classes(classes, encoding) if classes else None
     mined = stages.mined_set(
-        corpus, lang=options.language_of(lang, corpus, encoding), spacy=spacy, min_count=min_count,
-        sample=sample, seed=seed, contexts=bool(contexts), threads=threads, encoding=encoding,
-        text_field=text_field, ray=ray or False, memory=memory,
+        corpus, lang=options.language_of(lang, corpus, encoding, text_field), spacy=spacy,
+        min_count=min_count, sample=sample, seed=seed, contexts=bool(contexts), threads=threads,
+        encoding=encoding, text_field=text_field, ray=ray or False, memory=memory,
     )  # fmt: skip
     if given is not None:
         mined = mined.with_classes(given)
@@ -175,7 +175,7 @@ def hypernyms(
 
     check_output(output, corpus)
     form = choose_format(form, output)
-    lang = options.language_of(lang, corpus, encoding)
+    lang = options.language_of(lang, corpus, encoding, text_field)
     pairs = stages.hearst_pairs(
         corpus, lang=lang, spacy=spacy, min_count=min_count, threads=threads, encoding=encoding,
         text_field=text_field, ray=ray or False, memory=memory,

@@ -64,8 +64,9 @@ def concordance(
         from sumparts import stages
 
         lines = stages.concordance(
-            corpus or [], wanted, lang=options.language_of(lang, corpus, encoding), limit=limit,
-            width=width, sort=sort, threads=threads, encoding=encoding, text_field=text_field,
+            corpus or [], wanted, lang=options.language_of(lang, corpus, encoding, text_field),
+            limit=limit, width=width, sort=sort, threads=threads, encoding=encoding,
+            text_field=text_field,
         )  # fmt: skip
     write_records(_centred(lines) if form == "table" else lines, form, output)
 

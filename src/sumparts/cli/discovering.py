@@ -59,7 +59,7 @@ def discover(
     options.check_model_language(model, lang)
     form = choose_format(form, output)
     check_selection(top, kind, min_count, examples)
-    base = model or options.language_of(lang, corpus, encoding)
+    base = model or options.language_of(lang, corpus, encoding, text_field)
     with reading(
         corpus or [], model=base, threads=threads, encoding=encoding, text_field=text_field
     ) as read:
@@ -125,7 +125,7 @@ def export(
     check_output(output, [*(corpus or []), model, decisions])
     options.check_model_language(model, lang)
     check_target(to, output)
-    base = sumparts.load(model or options.language_of(lang, corpus, encoding))
+    base = sumparts.load(model or options.language_of(lang, corpus, encoding, text_field))
     decided = read_decisions(decisions, base.store.language, encoding) if decisions else None
     Selection(threshold, top, decided)  # Refuses a wrong value before the corpus is read.
     with reading(

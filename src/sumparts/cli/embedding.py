@@ -73,7 +73,7 @@ def embed(
         )  # fmt: skip
     else:
         chosen = (config.PAPER_VECTORS if preset == "paper" else config.VECTORS)[kind]
-        lang = "en" if pretokenized else options.language_of(lang, inputs, encoding)
+        lang = "en" if pretokenized else options.language_of(lang, inputs, encoding, text_field)
         vectors = stages.embed_corpus(
             inputs, config.override(chosen, **given), lang=lang, pretokenized=pretokenized,
             spacy=spacy, threads=threads, seed=seed, encoding=encoding, text_field=text_field,

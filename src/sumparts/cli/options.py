@@ -122,11 +122,13 @@ def check_model_language(model: str | Path | None, lang: str | None) -> None:
         raise UsageError(f"--lang {lang} does not go with {model}, a model of {own}; leave it out")
 
 
-def language_of(lang: str | None, files: list[str] | None, encoding: str | None) -> str:
+def language_of(
+    lang: str | None, files: list[str] | None, encoding: str | None, text_field: str
+) -> str:
     """The language that was named, or else the one that the script of the files suggests."""
     from sumparts.languages.scripts import files_language
 
-    chosen = lang or files_language(files or [], encoding)
+    chosen = lang or files_language(files or [], encoding, text_field)
     if not lang and chosen != "en":
         logging.getLogger(__name__).info("reading the text as Russian; --lang names another")
     return chosen

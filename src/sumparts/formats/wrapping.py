@@ -21,7 +21,12 @@ _LOWER_CASE_SENTENCES = 0.2
 
 
 def unwrap(text: str) -> str:
-    """The same text, with a space in place of each line break that only wraps a line."""
+    """The same text, with a space in place of each line break that only wraps a line, and
+    without the soft hyphens and word joiners that tell a typesetter where to wrap."""
+    return _join_lines(text).replace("\u00ad", "").replace("\u2060", "")
+
+
+def _join_lines(text: str) -> str:
     lines = pl.Series("line", [text]).str.split("\n").explode().to_frame().with_row_index("row")
     doubtful = _doubtful_paragraphs(lines)
     if doubtful.is_empty() or (wrapped := _wrapped_rows(doubtful)).is_empty():

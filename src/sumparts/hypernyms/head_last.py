@@ -124,6 +124,10 @@ class _Reader:
         last, after_comma = False, False
         while found := self._phrase_after(position):
             item, end = found
+            # "gulls and cormorants nest": among plurals, a last singular is the verb, mistagged.
+            among_plurals = items and all(self._at(other.end - 1, b"S") for other in items[-2:])
+            if last and among_plurals and self.letters.endswith(b"SN", item.start, item.end):
+                return [*items, _Span(item.start, item.end - 1)]
             # "the loss of", "his wife's": the term is only a part of the item.
             if self._at(end, b"f'"):
                 break
@@ -164,10 +168,11 @@ class _Reader:
 def cited_word() -> pl.Expr:
     """Lower case, and a noun as its lemma. Other words keep their form: "fried egg"."""
     form = pl.col("form").str.to_lowercase()
+    mistagged = (pl.col("tag") == Tag.ADJ) | (pl.col("letter") == ord("S"))
     return (
         pl.when(pl.col("tag") == Tag.NOUN)
         .then(pl.col("lemma").str.to_lowercase())
-        .when((pl.col("tag") == Tag.ADJ) & form.str.contains("^[a-z]+$"))
+        .when(mistagged & form.str.contains("^[a-z]+$"))
         .then("key")
         .otherwise(form)
     )

@@ -103,5 +103,16 @@ def hearst_classes(tokens: Tokens) -> bytes:
     ]
     classes = classify(tokens, rules)
     classes[_attributive_participles(tokens) & (classes == ord("V"))] = ord("A")
+    classes[_capitalised_plurals(tokens, classes)] = ord("S")
     # What stands right before "such as" is a noun, whatever the tagger took it for.
     return classes.tobytes().replace(b"Vsa", b"Nsa")
+
+
+def _capitalised_plurals(tokens: Tokens, classes: Integers) -> Integers:
+    """The first word of "Lorries, coaches and other vehicles", which taggers call a name."""
+    starts = tokens.sentence_starts[np.diff(tokens.sentence_bounds) > 2]
+    inflected = tokens.where(pl.col("form").str.to_lowercase() != pl.col("key"))[starts]
+    starts = starts[inflected & tokens.where(pl.col("form").str.ends_with("s"))[starts]]
+    listed = np.isin(classes[starts + 1], list(b",&")) & (classes[starts + 2] == ord("S"))
+    found: Integers = starts[listed & (classes[starts] == ord("P"))]
+    return found
