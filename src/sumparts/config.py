@@ -20,6 +20,7 @@ Settings = TypeVar("Settings", bound="DataclassInstance")
 MAX_DIMENSION = 10_000
 DEFAULT_MEMORY = 2.0
 """Gigabytes for counts."""
+_MOST_ADDED_EPOCHS = 100
 _TOKENS_PER_JOINED_USE = 4_000_000
 _TOKENS_PER_CONTEXT_USE = 1_000_000
 _KINDS_OF_OPTION = {
@@ -91,6 +92,9 @@ class VectorSettings:
     """GloVe gives full weight to a co-occurrence count from this one up."""
     min_context_count: int | None = None
     """The fewest uses of a context of PPMI-SVD; see `context_floor`."""
+
+    def epochs_for(self, tokens: int) -> int:
+        return max(self.epochs, min(self.enough_words // tokens, _MOST_ADDED_EPOCHS))
 
     def context_floor(self, tokens: int) -> int:
         """By default one use in a million words, up to the 1,000 of Jana et al."""

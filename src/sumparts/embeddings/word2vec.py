@@ -19,7 +19,6 @@ from sumparts.embeddings.vocabulary import Vocabulary, keep_shares
 from sumparts.execution import ordered_map
 from sumparts.progress import progress_bar
 
-_MOST_ADDED_EPOCHS = 100
 _NOISE_POWER = 0.75
 _FINAL_RATE_SHARE = 1e-3
 # Pieces are shuffled, so that a corpus sorted by source is not learned one source at a time.
@@ -37,7 +36,7 @@ def train_word2vec(
     dim, is_fasttext = settings.dim, settings.architecture == "fasttext"
     objective = settings.objective if is_fasttext else settings.architecture
     train = train_skipgram if objective == "skipgram" else train_cbow
-    epochs = max(settings.epochs, min(settings.enough_words // len(ids), _MOST_ADDED_EPOCHS))
+    epochs = settings.epochs_for(len(ids))
     text = Text(ids, vocabulary.rows, vocabulary.keep_thresholds(settings.sample))
     noise = alias_table(vocabulary.counts**_NOISE_POWER)
     word_uses: Floats = epochs * vocabulary.counts * keep_shares(vocabulary.counts, settings.sample)
