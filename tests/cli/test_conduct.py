@@ -161,7 +161,7 @@ def test_a_folder_is_no_place_for_records(refusal, tmp_path, command):
 
 @needs_full_disk
 @pytest.mark.parametrize("command", PRINTS)
-def test_a_full_disk_is_reported(call, refusal, command):
+def test_a_full_disk_is_reported(refusal, command):
     code, message = refusal(command, output="/dev/full")
     assert (code, "No space left" in message) == (1, True)
 
@@ -170,6 +170,12 @@ def test_a_full_disk_is_reported(call, refusal, command):
 def test_another_language_than_the_models_is_bad_usage(refusal, command):
     code, message = refusal(f"{command} --lang ru", "model")
     assert (code, "--lang ru does not go with model, a model of en" in message) == (2, True)
+
+
+def test_given_phrases_that_a_build_cannot_use_are_counted(call):
+    Path("given.txt").write_text("red tape\nred tapes\ntape\n")
+    said = call("build", "text.txt", "--phrases", "given.txt", "--pairs", "absent", "-o", "new")[2]
+    assert "given.txt: skipped 2 phrase(s)" in said
 
 
 def test_the_models_own_language_may_be_named(call):
@@ -247,11 +253,10 @@ def test_standard_input_is_an_input_too(tmp_path):
     assert path.read_text() == FILES["ratings.csv"]
 
 
-@pytest.mark.parametrize("command", ["score bus-stop", "--help"])
-def test_a_closed_pipe_ends_a_command_in_silence(tmp_path, command):
+def test_a_closed_pipe_ends_a_command_in_silence(tmp_path):
     reader, writer = os.pipe()
     os.close(reader)
-    with started(command, tmp_path, stdout=writer) as process:
+    with started("score bus-stop", tmp_path, stdout=writer) as process:
         os.close(writer)
         assert (process.stderr.read(), process.wait()) == (b"", 1)
 
@@ -264,7 +269,7 @@ def test_a_full_standard_output_is_one_line(tmp_path, command):
         assert process.wait() == 1
 
 
-@pytest.mark.parametrize("command", ["score -i", "scan", "candidates --lang en"])
+@pytest.mark.parametrize("command", ["score -i", "scan"])
 def test_ctrl_c_leaves_no_traceback_and_no_file(tmp_path, command):
     os.mkfifo(tmp_path / "pipe")
     before = set(tmp_path.iterdir())

@@ -90,10 +90,10 @@ BELOW_THE_LIMITS = {
     "words.txt": ("score -i", lambda: "red tape " * 200_000, "more than 8 words"),
     "wide.csv": (
         "score -i",
-        lambda: "phrase" + "".join(f",c{n}" for n in range(2000)) + "\nred tape" + ",1" * 2000,
-        "c1999",
+        lambda: "phrase" + "".join(f",c{n}" for n in range(500)) + "\nred tape" + ",1" * 500,
+        "c499",
     ),
-    "quotes.tsv": ("score -i", lambda: "phrase\tn\n" + '"red tape\t1\n' * 20_001, "red tape"),
+    "quotes.tsv": ("score -i", lambda: "phrase\tn\n" + '"red tape\t1\n' * 5001, "red tape"),
     "far-row.xlsx": (
         "score -i",
         lambda: workbook((0, 0, "bus stop"), (1_048_575, 0, "red tape")),

@@ -1,7 +1,10 @@
 """`build`: check the inputs, run the pipeline, and put the model in place."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
+
+import polars as pl
 
 from sumparts.api.model import Model, load
 from sumparts.building.drafts import new_model
@@ -16,10 +19,14 @@ from sumparts.formats.pairs import read_pair_batches
 from sumparts.formats.phrases import read_phrases
 from sumparts.formats.streams import STANDARD_INPUT, Source, Sources, source_list, source_name
 from sumparts.formats.vectors import read_vectors
-from sumparts.languages import get_language
+from sumparts.languages import Language, get_language
 from sumparts.lexicon import Lexicon
 from sumparts.model.store import BUNDLED, Store
+from sumparts.phrases.inventory import keyed
+from sumparts.phrases.parts import MAX_WORDS
 from sumparts.vectors import Vectors
+
+log = logging.getLogger(__name__)
 
 
 def build(
@@ -80,7 +87,7 @@ def build(
 
     with new_model(Path(target)) as draft:
         # The other inputs are read before the corpus, so that a mistake in one is found at once.
-        given = read_phrases(phrases, encoding).cells["phrase"] if phrases else Extras().phrases
+        given = _given_phrases(phrases, language, encoding) if phrases else Extras().phrases
         lexicon = Lexicon.read(dictionaries, idioms, language, encoding)
         for source in pairs:
             if source != STANDARD_INPUT and not Path(source).is_fifo():
@@ -94,6 +101,17 @@ def build(
         inputs = [*files, *dictionaries, *idioms, *pairs, *filter(None, [phrases, vectors])]
         draft.folder.write_manifest({**manifest, "inputs": [_described(file) for file in inputs]})
     return load(Path(target))
+
+
+def _given_phrases(source: Source, language: Language, encoding: str | None) -> pl.Series:
+    table = read_phrases(source, encoding)
+    phrases = table.cells["phrase"]
+    if skipped := len(phrases) - len(keyed(phrases, language)):
+        log.warning(
+            f"{table.name}: skipped {skipped:,} phrase(s) that are repeats, or do not have 2 to "
+            f"{MAX_WORDS} words"
+        )
+    return phrases
 
 
 def _described(source: Source) -> dict[str, str | None]:

@@ -4,8 +4,9 @@ import logging
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -90,7 +91,7 @@ def run_command(arguments: list[str]) -> int:
     """The exit code: 0, 1 for bad data, or 2 for bad usage."""
     with _logging_to_stderr():
         try:
-            return int(app(arguments or ["--help"], "sumparts", standalone_mode=False) or 0)
+            return int(_parser()(arguments or ["--help"], "sumparts", standalone_mode=False) or 0)
         except typer.TyperException as error:
             log.error(f"{error.format_message()} See --help.")
             return error.exit_code
@@ -98,9 +99,7 @@ def run_command(arguments: list[str]) -> int:
             log.error(error)
             return 2 if isinstance(error, UsageError) else 1
         except MemoryError:
-            log.error(
-                "out of memory; give less input, or for a build lower --dim or raise --min-count"
-            )
+            log.error("out of memory; give less input, or lower --dim or raise --min-count")
         except OSError as error:
             place = error.filename or "cannot write"
             log.error(f"{place}: {error.strerror}" if error.strerror else error)
@@ -108,6 +107,11 @@ def run_command(arguments: list[str]) -> int:
             log.error(f"{error.object[-60:]!r} is not valid text; give it in UTF-8")
             return 2
         return 1
+
+
+@cache
+def _parser() -> Callable[..., int | None]:
+    return typer.main.get_command(app)
 
 
 @contextmanager
