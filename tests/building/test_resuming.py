@@ -205,6 +205,13 @@ def test_a_model_is_put_back_if_a_kill_fell_between_the_two_renames(previous, tm
     previous()
 
 
+def test_a_private_model_stays_private(previous, tmp_path):
+    (tmp_path / "m").chmod(0o700)
+    with new_model(tmp_path / "m"):
+        assert (tmp_path / ".m.building").stat().st_mode & 0o777 == 0o700
+    assert (tmp_path / "m").stat().st_mode & 0o777 == 0o700
+
+
 def test_a_second_build_into_one_folder_is_refused(run, previous, toy_corpus, tmp_path):
     with pytest.raises(DataError, match="the first"), new_model(tmp_path / "m") as first:  # noqa: PT012
         code, _, said = run("build", toy_corpus, "-o", "m")

@@ -11,6 +11,7 @@ import polars as pl
 
 from sumparts.errors import DataError
 from sumparts.execution.cache import Cache
+from sumparts.formats.atomic import copy_permissions
 from sumparts.model.folder import CACHE, Folder
 
 log = logging.getLogger(__name__)
@@ -46,6 +47,8 @@ def new_model(target: Path) -> Iterator[Draft]:
             tidy()  # After a build that was killed.
             draft.mkdir()
             scratch.mkdir()
+            copy_permissions(final, work)
+            copy_permissions(final, draft)
             yield Draft(Folder(draft), cache, scratch)
             Folder(target).check_replaceable()
             if final.exists():

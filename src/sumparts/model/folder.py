@@ -19,8 +19,8 @@ FORMAT = "sumparts-model"
 FORMAT_VERSION = 1
 CACHE = "cache"
 """The subfolder that lets a rebuild skip stages. Nothing else reads it."""
+MANIFEST = "manifest.json"
 _ROW_GROUP = 25_000
-_MANIFEST = "manifest.json"
 _FIELDS = {"contents": list, "language": str, "blend": dict, "norms": dict, "settings": dict}
 _LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
@@ -35,7 +35,7 @@ class Folder:
             raise DataError(f"{self.path}: no such folder; make a model with 'sumparts build'")
         manifest = self._manifest()
         if manifest is None and (self.path / "phrases.parquet").exists():
-            raise damaged(self.path / _MANIFEST)
+            raise damaged(self.path / MANIFEST)
         if manifest is None:
             raise DataError(f"{self.path}: not a sumparts model; make one with 'sumparts build'")
         version = manifest.get("format_version")
@@ -46,12 +46,12 @@ class Folder:
             )
         has_fields = all(isinstance(manifest.get(name), kind) for name, kind in _FIELDS.items())
         if version != FORMAT_VERSION or not has_fields:
-            raise damaged(self.path / _MANIFEST)
+            raise damaged(self.path / MANIFEST)
         return manifest
 
     def _manifest(self) -> dict[str, Any] | None:
         try:
-            manifest = json.loads((self.path / _MANIFEST).read_bytes())
+            manifest = json.loads((self.path / MANIFEST).read_bytes())
         except (OSError, ValueError, RecursionError):
             return None
         return manifest if isinstance(manifest, dict) and manifest.get("format") == FORMAT else None
@@ -59,9 +59,9 @@ class Folder:
     def write_manifest(self, fields: dict[str, Any]) -> None:
         """Call this last: the manifest lists the folder's contents."""
         header = {"format": FORMAT, "format_version": FORMAT_VERSION, "sumparts": __version__}
-        contents = sorted({_MANIFEST, *(entry.name for entry in self.path.iterdir())})
+        contents = sorted({MANIFEST, *(entry.name for entry in self.path.iterdir())})
         text = json.dumps({**fields, **header, "contents": contents}, indent=1, sort_keys=True)
-        (self.path / _MANIFEST).write_text(text + "\n", encoding="utf-8")
+        (self.path / MANIFEST).write_text(text + "\n", encoding="utf-8")
 
     def read_table(self, name: str) -> pl.DataFrame:
         with reading(self.path / f"{name}.parquet") as path:

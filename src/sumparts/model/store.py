@@ -12,7 +12,7 @@ from sumparts.corpus.shards import Corpus
 from sumparts.errors import DataError, UsageError
 from sumparts.indexing import find_keys, nullable
 from sumparts.languages import Language, get_language
-from sumparts.model.folder import Folder
+from sumparts.model.folder import MANIFEST, Folder
 from sumparts.scoring.blend import Blend
 from sumparts.scoring.scorer import Basis, Scorer
 from sumparts.scoring.unsupervised import literalness
@@ -53,7 +53,7 @@ class Store:
 
     def _stamp(self) -> tuple[int, int] | None:
         try:
-            status = (self.path / "manifest.json").stat()
+            status = (self.path / MANIFEST).stat()
         except OSError:
             return None
         return status.st_ino, status.st_mtime_ns

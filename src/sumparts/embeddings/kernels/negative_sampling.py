@@ -29,7 +29,6 @@ from sumparts.embeddings.kernels.simd import (
 GROUP = 4
 _SETS = 4
 _GROUPS_PER_NEGATIVE = 4
-EXAMPLES_PER_NEGATIVE = GROUP * _GROUPS_PER_NEGATIVE
 Rows = tuple[int, int, int, int]
 
 
