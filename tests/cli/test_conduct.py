@@ -1,6 +1,7 @@
 """What every command does with a wrong input, a wrong output, or an end that comes early."""
 
 import contextlib
+import json
 import os
 import re
 import shutil
@@ -219,11 +220,16 @@ def test_a_damaged_model_is_bad_data(refusal, tmp_path, file, commands):
             assert (code, "missing or damaged" in message) == (1, True), message
 
 
+@pytest.mark.parametrize("field", ["blend", "norms", "scorer", "contents", "language"])
+def test_a_manifest_that_was_edited_wrongly_is_named(refusal, field):
+    path = Path("model/manifest.json")
+    path.write_text(json.dumps({**json.loads(path.read_text()), field: {"x": 1}}))
+    assert "manifest.json: missing or damaged" in refusal("score bus-stop --model model")[1]
+
+
 def test_parts_of_different_models_are_noticed(refusal):
     shutil.copy("model/ball.npy", "model/words.npy")
     assert "words.npy: missing or damaged" in refusal("score bus-stop --model model")[1]
-    Path("model/manifest.json").write_text('{"format": "sumparts-model", "format_version": 1}')
-    assert "manifest.json: missing or damaged" in refusal("score bus-stop --model model")[1]
 
 
 @pytest.mark.parametrize("command", ["serve --port 0 --project", "export --to list --decisions"])

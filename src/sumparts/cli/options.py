@@ -40,8 +40,9 @@ Output = Annotated[
     ),
 ]
 ModelOutput = Annotated[Path, Option("-o", "--output", help="The model folder to write.")]
+# A model that cannot be read is bad data, which the parser would call bad usage.
 ModelOption = Annotated[
-    Path | None, Option("--model", help="A model folder; default: the bundled one.")
+    Path | None, Option("--model", readable=False, help="A model folder; default: the bundled one.")
 ]
 VectorsOption = Annotated[
     str | None, Option(help="Your own vectors: word2vec text or binary, GloVe, or fastText .vec.")

@@ -36,6 +36,9 @@ def choose_files(
             raise DataError(f"{source}: no such file or folder; check the path")
         else:
             found += _chosen_in(Path(source), choose, kinds) if Path(source).is_dir() else [source]
+    for file in found:
+        if file != STANDARD_INPUT and not os.access(file, os.R_OK):
+            raise DataError(f"{file}: Permission denied; make it readable, or leave it out")
     return list({os.path.realpath(file): file for file in found}.values())
 
 

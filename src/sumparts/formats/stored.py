@@ -11,8 +11,8 @@ from sumparts.errors import DataError
 
 # NumPy reads the header of an array as Python.
 _FAULTS = (
-    OSError, ValueError, EOFError, SyntaxError, TokenError, pl.exceptions.PolarsError,
-    pl.exceptions.PanicException,
+    OSError, ValueError, KeyError, TypeError, EOFError, SyntaxError, TokenError,
+    pl.exceptions.PolarsError, pl.exceptions.PanicException,
 )  # fmt: skip
 
 

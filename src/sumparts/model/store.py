@@ -10,6 +10,7 @@ import polars as pl
 from sumparts.arrays import Floats, Integers
 from sumparts.corpus.shards import Corpus
 from sumparts.errors import DataError, UsageError
+from sumparts.formats.stored import reading
 from sumparts.indexing import find_keys, nullable
 from sumparts.languages import Language, get_language
 from sumparts.model.folder import MANIFEST, Folder
@@ -34,7 +35,8 @@ class Store:
         self._opened = self._stamp()
         self.manifest = Folder(path).read_manifest()
         self.language = self._read_language()
-        self.blend = Blend(**self.manifest["blend"])
+        with reading(self.path / MANIFEST):
+            self.blend = Blend(**self.manifest["blend"])
         self._last_read: tuple[set[str], pl.DataFrame | None] = set(), None
         self._partial_reads = 0
 
@@ -123,7 +125,8 @@ class Store:
     @cached_property
     def formula(self) -> dict[str, pl.Expr]:
         """The unsupervised scores of the phrase and its words, as expressions over signals."""
-        return literalness(self.manifest["norms"])
+        with reading(self.path / MANIFEST):
+            return literalness(self.manifest["norms"])
 
     @cached_property
     def partners(self) -> Integers:
@@ -153,7 +156,8 @@ class Store:
             {name: self.folder.read_array(f"scorer-{name}") for name in names}
             for names in (_BASIS_ARRAYS, _SCORER_ARRAYS)
         )
-        return Scorer(described["features"], Basis(**basis, gamma=described["gamma"]), **own)
+        with reading(self.path / MANIFEST):
+            return Scorer(described["features"], Basis(**basis, gamma=described["gamma"]), **own)
 
 
 def write_phrases(folder: Folder, phrases: pl.DataFrame) -> None:
