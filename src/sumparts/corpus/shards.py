@@ -80,10 +80,11 @@ class Corpus:
 
 def write_shard(tokens: Tokens, folder: Path) -> None:
     types, ids, sentences = (folder / name for name in SHARD_FILES)
-    tokens.types.write_parquet(types)
+    # Every stage reads these again, and LZ4 takes half the time of the default.
+    tokens.types.write_parquet(types, compression="lz4")
     np.save(ids, tokens.ids)
     starts = {"start": tokens.sentence_starts, "opens_document": tokens.opens_document}
-    pl.DataFrame(starts).write_parquet(sentences)
+    pl.DataFrame(starts).write_parquet(sentences, compression="lz4")
 
 
 def _count_words(tokens: Tokens) -> pl.DataFrame:

@@ -1,6 +1,6 @@
 """A shard seen as words: hyphens and underscores between words count as spaces."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,11 +23,12 @@ class Words:
 
     @classmethod
     def of(cls, tokens: Tokens) -> "Words":
-        attached = tokens.where(pl.col("space") == "")
-        joiner = tokens.where(pl.col("form").is_in(["-", "‐", "‑", "_"])) & attached
-        is_word = tokens.where(pl.col("key") != "")
-        joiner[1:-1] &= is_word[:-2] & is_word[2:] & attached[2:]
+        attached = pl.col("space") == ""
+        joiner = tokens.where(pl.col("form").is_in(["-", "‐", "‑", "_"]) & attached)
         joiner[:1] = joiner[-1:] = False
+        places, is_word = np.flatnonzero(joiner), pl.col("key") != ""
+        before, after = (replace(tokens, ids=tokens.ids[places + side]) for side in (-1, 1))
+        joiner[places] = before.where(is_word) & after.where(is_word & attached)
         opens = np.zeros(len(joiner) + 1, bool)
         opens[tokens.sentence_bounds] = True
         kept = np.flatnonzero(np.append(~joiner, True))

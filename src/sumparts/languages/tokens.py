@@ -45,7 +45,7 @@ class Tokens:
     def column(self, expression: pl.Expr) -> Integers:
         """A number computed once per type, and spread over the tokens."""
         values: Integers = self.types.select(expression).to_series().to_numpy()
-        return values[self.ids]
+        return values.take(self.ids)
 
     def where(self, expression: pl.Expr) -> Flags:
         return self.column(expression).astype(bool, copy=False)

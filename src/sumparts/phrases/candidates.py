@@ -11,6 +11,7 @@ from sumparts.config import check_range
 from sumparts.corpus.shards import Corpus
 from sumparts.corpus.words import Words
 from sumparts.execution.spilling import large_tables
+from sumparts.indexing import find_keys, nullable
 from sumparts.languages import Language
 from sumparts.languages.shapes import Shape
 from sumparts.languages.tokens import Tag, Tokens
@@ -28,7 +29,7 @@ FROM spellings SEMI JOIN frequent USING (key) GROUP BY ALL
 """
 _DOCUMENTS = """
 SELECT key, (sum(whole) + count(DISTINCT cut))::UINTEGER AS documents
-FROM spread SEMI JOIN frequent USING (key) GROUP BY key
+FROM spellings SEMI JOIN frequent USING (key) GROUP BY key
 """
 
 log = logging.getLogger(__name__)
@@ -46,22 +47,20 @@ def mine_candidates(
     shards = corpus.map(lambda tokens: _count_shard(tokens, language), "Finding phrases")
     documents_before = corpus.index["documents"].cum_sum() - corpus.index["documents"]
     with large_tables(corpus.workers) as tables:
-        for (spellings, documents), offset in zip(shards, documents_before, strict=True):
-            tables.append("spellings", spellings)
-            tables.append("spread", documents.with_columns(pl.col("cut") + offset))
+        for spellings, offset in zip(shards, documents_before, strict=True):
+            tables.append("spellings", spellings.with_columns(pl.col("cut") + offset))
         tables.execute(_FREQUENT, min_count=min_count)
         if most and (found := tables.read("SELECT count(*) FROM frequent").item()) > most:
             log.warning(f"kept the commonest {most:,} of {found:,} phrases; see --max-phrases")
             tables.execute(_COMMONEST, most=most)
         usual, spread = _usual_forms(tables.read(_SPELLINGS), language), tables.read(_DOCUMENTS)
     # Between the outer words of a longer phrase stand only function words.
-    words = pl.col("key").str.split(" ")
-    first, last = (
-        words.list.get(n).replace_strict(word_counts["key"], word_counts["count"], default=None)
-        for n in (0, -1)
-    )
+    words = usual["key"].str.split(" ").list
+    outer = find_keys(pl.concat([words.first(), words.last()]), word_counts["key"])
+    counts = word_counts["count"].gather(nullable(outer))
+    first, last = pl.lit(counts.head(len(usual))), pl.lit(counts.slice(len(usual)))
     return (
-        usual.join(spread, on="key")
+        usual.join(spread, on="key", maintain_order="left")
         .select(
             "key",
             "phrase",
@@ -88,7 +87,7 @@ def _find_shapes(words: Words, shapes: list[Shape]) -> Iterator[tuple[Shape, Int
     taken = {len(shape.slots): np.zeros(size, bool) for shape in shapes}
     for shape in shapes:
         length = len(shape.slots)
-        starts = np.flatnonzero(shape.slots[0][words.positions] & ~taken[length])
+        starts = np.flatnonzero(shape.slots[0].take(words.positions) & ~taken[length])
         for place, slot in enumerate(shape.slots[1:], 1):
             starts = starts[~words.opens_sentence[starts + place]]
             starts = starts[slot[words.positions[starts + place]]]
@@ -102,7 +101,8 @@ def _uses(words: Words, shape: Shape, starts: Integers) -> pl.DataFrame:
     first, *rest = (types[tokens.ids[words.positions[starts + n]]] for n in range(len(shape.slots)))
     # The capital that opens a sentence is not part of the spelling, unless a name has it.
     capital_is_incidental = pl.Series(words.opens_sentence[starts]) & (first["tag"] != Tag.PROPN)
-    first_form = first["form"].str.to_lowercase().zip_with(capital_is_incidental, first["form"])
+    lowered = capital_is_incidental.arg_true()
+    first_form = first["form"].scatter(lowered, first["form"].gather(lowered).str.to_lowercase())
     return pl.select(
         key=pl.concat_str(first["key"], *(word["key"] for word in rest), separator=" "),
         phrase=pl.concat_str(first_form, *(word["form"] for word in rest), separator=" "),
@@ -110,7 +110,8 @@ def _uses(words: Words, shape: Shape, starts: Integers) -> pl.DataFrame:
     ).with_columns(pattern=pl.lit(shape.pattern), head_index=pl.lit(shape.head, pl.Int64))
 
 
-def _count_shard(tokens: Tokens, language: Language) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _count_shard(tokens: Tokens, language: Language) -> pl.DataFrame:
+    """The `frequency` of each spelling, and the `whole` documents where its key first has it."""
     words = Words.of(tokens)
     found = _find_shapes(words, language.phrase_shapes(tokens))
     uses = pl.concat(_uses(words, shape, starts) for shape, starts in found)
@@ -118,10 +119,11 @@ def _count_shard(tokens: Tokens, language: Language) -> tuple[pl.DataFrame, pl.D
     # so that each is counted once.
     document = pl.col("document").cast(pl.Int64)
     cut = pl.when(document.is_in([0, int(tokens.opens_document.sum())])).then(document)
-    spread = uses.select("key", "document").unique().group_by("key", cut=cut).len("whole")
+    opens = pl.struct("key", "document").is_first_distinct() & cut.is_null()
     return (
-        uses.group_by("key", "phrase", *_SHAPE).len("frequency"),
-        spread.with_columns(pl.col("whole") * pl.col("cut").is_null()),
+        uses.with_columns(cut=cut, whole=opens)
+        .group_by("key", "phrase", *_SHAPE, "cut")
+        .agg(pl.col("whole").sum(), frequency=pl.len())
     )
 
 

@@ -66,7 +66,7 @@ def _attributive_participles(tokens: Tokens) -> Flags:
 
 def phrase_shapes(tokens: Tokens) -> list[Shape]:
     tag, key = pl.col("tag"), pl.col("key")
-    is_word = key.str.contains(r"^\p{L}{2,}$")
+    is_word = pl.lit(tokens.types["key"].str.contains(r"^\p{L}{2,}$"))
     modifier = is_word & tag.is_in([Tag.NOUN, Tag.ADJ]) & ~key.is_in(_QUANTIFIERS)
     names = tokens.where(is_word & (tag == Tag.PROPN))
     opens = (
