@@ -15,7 +15,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(sys.argv[2] if sys.argv[2:] else Path(scratch, "model"))
         corpus = data / "en/corpus", data / "en/extra-sentences"
-        seconds, megabytes = run_process(
+        seconds, megabytes, _ = run_process(
             sys.executable, "-m", "sumparts", "build", *corpus, "-o", folder
         )
         model = sumparts.load(folder)

@@ -50,7 +50,7 @@ def main() -> None:
             for share in (0.25, 1):
                 write(path, share)
                 runs.append(run_process(*COMMAND, *command, path, "--format", "csv"))
-            (quarter, _), (seconds, megabytes) = runs
+            (quarter, _, _), (seconds, megabytes, _) = runs
             rows.append(
                 {"input": name, "seconds": seconds, "MB": megabytes, "growth": seconds / quarter}
             )
