@@ -12,7 +12,8 @@ from measuring import data_folder, show
 import sumparts
 from sumparts.api.fit import training_data
 from sumparts.evaluation.metrics import spearman
-from sumparts.formats.phrases import read_phrases, read_ratings
+from sumparts.formats.phrases import read_phrases
+from sumparts.formats.ratings import read_ratings
 from sumparts.formats.streams import read_text
 from sumparts.model.methods import score_query
 from sumparts.model.queries import look_up, with_derived_signals

@@ -8,7 +8,7 @@ import polars as pl
 from measuring import data_folder, run_process, show
 
 import sumparts
-from sumparts.formats.phrases import read_ratings
+from sumparts.formats.ratings import read_ratings
 
 if __name__ == "__main__":
     data = data_folder()

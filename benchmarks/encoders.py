@@ -10,7 +10,8 @@ from measuring import data_folder, show, timed
 
 import sumparts
 from sumparts.evaluation.metrics import bootstrap_spearman, fill_gaps, interval, spearman
-from sumparts.formats.phrases import read_phrases, read_ratings
+from sumparts.formats.phrases import read_phrases
+from sumparts.formats.ratings import read_ratings
 
 SETS = {"en": "en-reddy-plus-plus", "fr": "fr-ramisch"}
 

@@ -11,7 +11,7 @@ from measuring import data_folder, show
 import sumparts
 from sumparts.annotation.agreement import agreement
 from sumparts.annotation.next_item import Pool
-from sumparts.formats.phrases import read_ratings
+from sumparts.formats.ratings import read_ratings
 
 LABELS = 100
 # Three or four of the judges.

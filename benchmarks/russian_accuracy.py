@@ -18,7 +18,7 @@ from sklearn.metrics import roc_auc_score
 import sumparts
 from sumparts.corpus.intake import Intake, write_corpus
 from sumparts.evaluation.metrics import fill_gaps, interval, spearman
-from sumparts.formats.phrases import read_ratings
+from sumparts.formats.ratings import read_ratings
 from sumparts.phrases.joining import join_phrases
 from sumparts.vectors import cosine, unit
 

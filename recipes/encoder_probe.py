@@ -24,7 +24,8 @@ from sumparts.encoders.encoder import DEFAULT_ENCODER
 from sumparts.encoders.readout import PROBES, Geometry, Probe
 from sumparts.encoders.transformer import Transformer
 from sumparts.encoders.uses import locate, parse_phrases
-from sumparts.formats.phrases import read_phrases, read_ratings
+from sumparts.formats.phrases import read_phrases
+from sumparts.formats.ratings import read_ratings
 from sumparts.languages import get_language
 
 DEFAULT_LAYER = 9

@@ -17,7 +17,7 @@ import polars as pl
 import sumparts
 from sumparts.building.drafts import new_model
 from sumparts.config import BuildSettings
-from sumparts.formats.phrases import read_ratings
+from sumparts.formats.ratings import read_ratings
 from sumparts.model.store import BUNDLED, Store, write_space
 from sumparts.signals.catalogue import KINDS, LISTED, PAPER, STORED
 from sumparts.vectors import Vectors

@@ -19,7 +19,7 @@ from sumparts.formats.streams import read_bytes, read_text, split_lines
 from sumparts.languages.english import TAGGER_FILE
 from sumparts.languages.english.keys import SINGULARS_FILE, regular_singular
 from sumparts.languages.english.lemmas import VERBS_FILE
-from sumparts.languages.tagger import train_tagger
+from sumparts.languages.tagger.perceptron import train_tagger
 from sumparts.languages.tokens import from_words
 
 TREEBANK_COPIES = 8

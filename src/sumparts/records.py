@@ -12,6 +12,7 @@ ExportFormat = Literal[
 ]
 Method = Literal["default", "unsupervised", "paper", "cosine", "poincare", "l1", "l2", "linf"]
 Decision = Literal["idiom", "fixed term", "literal", "not a phrase"]
+Direction = Literal["compositional", "idiomatic"]
 Paper = Literal["jana2019", "puzyrev2019"]
 Learner = Literal[
     "kernel-ridge", "pls", "svr", "knn", "linear-svc", "mlp", "tree", "naive-bayes", "signals"

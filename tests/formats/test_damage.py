@@ -14,7 +14,8 @@ from sumparts.formats.dictionaries import read_dictionary
 from sumparts.formats.documents import read_documents
 from sumparts.formats.labels import read_labels
 from sumparts.formats.pairs import read_pairs
-from sumparts.formats.phrases import read_phrase_list, read_ratings
+from sumparts.formats.phrases import read_phrase_list
+from sumparts.formats.ratings import read_ratings
 from sumparts.formats.vectors import read_vectors
 
 

@@ -125,3 +125,16 @@ def test_word_classes_are_cut_from_keys_that_mostly_have_them(tmp_path):
     assert rows(read_vectors(path)) == {"точка": [1, 2], "горячий точка": [3, 4]}
     path.write_text("Malcolm_X 1 2\ndog 3 4\n")
     assert read_vectors(path).keys.to_list() == ["Malcolm X", "dog"]
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".bin"])
+def test_gensim_reads_our_vectors_exactly(gensim, tmp_path, suffix):
+    matrix = np.random.default_rng(0).normal(size=(4, 3)).astype(np.float32)
+    write_vectors(
+        Vectors(pl.Series(["hot dog", "café", '"', "null"]), matrix), tmp_path / f"v{suffix}"
+    )
+    loaded = gensim.models.KeyedVectors.load_word2vec_format(
+        tmp_path / f"v{suffix}", binary=suffix == ".bin"
+    )
+    assert loaded.index_to_key == ["hot_dog", "café", '"', "null"]
+    np.testing.assert_array_equal(loaded.vectors, matrix)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sumparts.corpus.words import Words
-from sumparts.languages.tagger import train_tagger
+from sumparts.languages.tagger.perceptron import train_tagger
 from sumparts.languages.tokens import Tag, from_words
 
 

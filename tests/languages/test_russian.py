@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sumparts import DataError, stages
-from sumparts.formats.phrases import read_ratings
+from sumparts.formats.ratings import read_ratings
 from sumparts.languages import get_language
 from sumparts.languages.lattice import EDGE, Lattice
 from sumparts.languages.russian import memory

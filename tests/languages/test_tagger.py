@@ -6,8 +6,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sumparts.languages.english import TAGGER_FILE
-from sumparts.languages.tagger import load_tagger, predict_compiled, predict_in_step
-from sumparts.languages.tagger_traits import describe_types
+from sumparts.languages.tagger.perceptron import load_tagger, predict_compiled, predict_in_step
+from sumparts.languages.tagger.traits import describe_types
 
 PIECES = ["the ", "Think ", "tanks ", "ran ", "isn't ", "café", "-", ". ", "\n", "3.5 ", "to "]
 

@@ -14,14 +14,14 @@ from sumparts.config import VectorSettings, check_choice, check_range
 from sumparts.errors import DataError, UsageError
 from sumparts.execution import thread_count
 from sumparts.execution.workers import Workers
-from sumparts.formats.phrases import Direction, as_ratings
+from sumparts.formats.ratings import as_ratings
 from sumparts.formats.streams import Source, source_name
 from sumparts.model.folder import CACHE, Folder
 from sumparts.model.learner import EXAMPLE_FEATURES, EXAMPLES, UNJOINED, Recipe, StoredLearner
 from sumparts.model.paper import Targets
 from sumparts.model.queries import all_signals, look_up
 from sumparts.model.store import Store, write_scorer
-from sumparts.records import LITERAL_FROM, Learner
+from sumparts.records import LITERAL_FROM, Direction, Learner
 from sumparts.scoring.fitting import FEATURES, fit_scorer
 from sumparts.scoring.learners import CLASSIFIERS
 from sumparts.scoring.scorer import checksums

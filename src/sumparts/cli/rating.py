@@ -139,8 +139,8 @@ def _read(
     data: Path | None,
 ) -> tuple["pl.DataFrame", str]:
     """The ratings and their language."""
-    from sumparts.formats.phrases import as_ratings
     from sumparts.formats.rating_sets import named_set
+    from sumparts.formats.ratings import as_ratings
     from sumparts.languages.scripts import text_language
 
     table, named = as_ratings(ratings, column, higher_is, encoding, data), named_set(ratings)

@@ -57,21 +57,17 @@ def score(
         raise UsageError("give either phrases or a file with -i")
     check_output(output, [file, model, vectors, encoder])
     options.check_model_language(model, lang)
-    form, table = choose_format(form, output), read_phrases(file, encoding) if file else None
+    form = choose_format(form, output)
+    table = read_phrases(file, encoding) if file else None
+    given = table.cells["phrase"] if table else phrases or []
     scorer: PhraseScorer | None = None
     if encoder or vectors or head_weight is not None:
-        typed = phrases or [] if table is None else table.cells["phrase"]
-        lang = lang or text_language(" ".join(typed))
+        lang = lang or text_language(" ".join(given))
         scorer = options.vector_scorer(model, vectors, head_weight, lang, encoding, encoder)
     if scorer is None:
         scorer = sumparts.load(named) if (named := model or lang) else sumparts.ByScript()
-    if table is None:
-        scores, extra = scorer.score_many(phrases or [], method), []
-    else:
-        scores = scorer.score_many(
-            table.cells["phrase"], method, sentences=table.column("sentence")
-        )
-        extra = table.cells.get_columns()[1:]
+    scores = scorer.score_many(given, method, sentences=table.column("sentence") if table else None)
+    extra = table.cells.get_columns()[1:] if table else []
     if form == "table":
         fields = [
             *_TABLE_FIELDS,

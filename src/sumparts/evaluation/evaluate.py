@@ -14,10 +14,11 @@ from sumparts.errors import DataError
 from sumparts.evaluation import metrics
 from sumparts.evaluation.held_out import held_out_scores
 from sumparts.evaluation.metrics import fill_gaps, spearman
-from sumparts.formats.phrases import Direction, as_ratings, read_phrases
+from sumparts.formats.phrases import read_phrases
 from sumparts.formats.rating_sets import named_set
+from sumparts.formats.ratings import as_ratings
 from sumparts.formats.streams import Source
-from sumparts.records import Method
+from sumparts.records import Direction, Method
 from sumparts.scoring.interface import PhraseScorer
 
 _COUNTS = ("frequency", "uses")

@@ -9,7 +9,7 @@ from sumparts.errors import DataError, UsageError
 from sumparts.evaluation import splits as protocol
 from sumparts.evaluation.grid import CELLS, Cell, Grid, train_cell
 from sumparts.execution.starting import start_workers
-from sumparts.formats.phrases import as_ratings
+from sumparts.formats.ratings import as_ratings
 from sumparts.formats.streams import Source
 from sumparts.hypernyms.selection import Hierarchy
 from sumparts.model.learner import stored_learner

@@ -13,8 +13,8 @@ from sumparts.corpus.intake import Intake
 from sumparts.errors import DataError, UsageError
 from sumparts.execution.cache import Cache
 from sumparts.execution.starting import start_workers
-from sumparts.formats.phrases import read_ratings
 from sumparts.formats.rating_sets import cache_folder, read_rating_set
+from sumparts.formats.ratings import read_ratings
 from sumparts.formats.streams import Source, Sources, source_list
 from sumparts.languages import get_language
 from sumparts.records import Paper

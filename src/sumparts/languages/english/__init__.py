@@ -29,7 +29,7 @@ class English:
     hearst_classes = staticmethod(grammar.hearst_classes)
 
     def annotate(self, tokens: Tokens, *, lemmas: bool = True) -> Tokens:
-        from sumparts.languages.tagger import load_tagger
+        from sumparts.languages.tagger.perceptron import load_tagger
 
         tokens = load_tagger(TAGGER_FILE).tag(tokens)
         types = tokens.types

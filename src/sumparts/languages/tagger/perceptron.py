@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Integers
-from sumparts.languages.tagger_features import (
+from sumparts.languages.tagger.features import (
     FEATURES,
     ROW_BITS,
     TAGS,
@@ -19,7 +19,7 @@ from sumparts.languages.tagger_features import (
     remember,
     weight_row,
 )
-from sumparts.languages.tagger_traits import describe_types
+from sumparts.languages.tagger.traits import describe_types
 from sumparts.languages.tokens import Tokens
 
 # Up to this many tokens in a process, NumPy is done before Numba has loaded, let alone compiled.
@@ -66,7 +66,7 @@ def train_tagger(tokens: Tokens, epochs: int = 5, seed: int = 0, smallest: float
 
     Weights under `smallest` are dropped: they barely change a decision, and zeros compress.
     """
-    from sumparts.languages.tagger_kernels import learn
+    from sumparts.languages.tagger.kernels import learn
 
     descriptions, bounds = describe_types(tokens.types), tokens.sentence_bounds
     gold = tokens.column(pl.col("tag").cast(pl.Int32))
@@ -84,7 +84,7 @@ def train_tagger(tokens: Tokens, epochs: int = 5, seed: int = 0, smallest: float
 
 
 def predict_compiled(weights: Integers, tokens: Tokens) -> Integers:
-    from sumparts.languages.tagger_kernels import predict
+    from sumparts.languages.tagger.kernels import predict
 
     tags = np.empty(len(tokens.ids), np.int32)
     predict(

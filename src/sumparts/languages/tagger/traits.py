@@ -13,7 +13,7 @@ _SUFFIX_LENGTHS, _PREFIX_LENGTH = (1, 2, 3, 4), 3
 
 
 def describe_types(types: pl.DataFrame) -> Integers:
-    """A row for each type, in the columns that `tagger_features` names, then a row of zeros that
+    """A row for each type, in the columns that `features.py` names, then a row of zeros that
     stands for the edge of a sentence."""
     forms = types["form"].str.replace_all("’", "'", literal=True)
     words = forms.str.to_lowercase()

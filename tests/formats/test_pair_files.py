@@ -72,3 +72,35 @@ def test_a_cut_file_names_its_line(tmp_path, name, text, line):
     (tmp_path / name).write_text(text)
     with pytest.raises(DataError, match=f"{name}, line {line}"):
         read_pairs(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("name", "nodes", "pairs", "total"),
+    [
+        ("plain", 20, 16, 80),
+        ("self-pair", 20, 16, 80),
+        ("duplicates", 20, 16, 88),
+        ("null-words", 28, 20, 99),
+        ("quotes", 26, 19, 89),
+        ("skewed-counts", 132, 121, 5120),
+    ],
+)
+def test_pair_lists(inputs, name, nodes, pairs, total):
+    table = read_pairs(inputs / f"pairs/{name}.tsv")
+    assert (len({*table["hyponym"], *table["hypernym"]}), len(table)) == (nodes, pairs)
+    assert table["count"].sum() == total
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("", "no pairs"), ("a\tb\nc\td\ne\n", "line 3: no hypernym"), ("a\tb\t-1\n", "line 1")],
+)
+def test_bad_pair_lists(tmp_path, text, message):
+    (tmp_path / "a.tsv").write_text(text)
+    with pytest.raises(DataError, match=message):
+        read_pairs(tmp_path / "a.tsv")
+
+
+def test_counts_may_group_their_thousands(tmp_path):
+    (tmp_path / "a.tsv").write_text("a\tb\t1,000\nc\td\t2.500\ne\tf\t3.0\n")
+    assert read_pairs(tmp_path / "a.tsv")["count"].to_list() == [1000, 2500, 3]

@@ -9,12 +9,12 @@ from numba.extending import intrinsic
 
 from sumparts.arrays import Floats, Integers
 from sumparts.compiled import kernel
-from sumparts.languages import tagger_features
-from sumparts.languages.tagger_features import FEATURES, TAGS
+from sumparts.languages.tagger import features
+from sumparts.languages.tagger.features import FEATURES, TAGS
 
-_features = kernel(tagger_features.features)
-_weight_row = kernel(tagger_features.weight_row)
-_remember = kernel(tagger_features.remember)
+_features = kernel(features.features)
+_weight_row = kernel(features.weight_row)
+_remember = kernel(features.remember)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -52,9 +52,9 @@ def _best_tag(
     after = traits[ids[position + 1] if position + 1 < end else edge]
     far_before = traits[ids[position - 2] if position - 2 >= start else edge]
     far_after = traits[ids[position + 2] if position + 2 < end else edge]
-    features = _features(far_before, before, here, after, far_after, history)
+    hashes = _features(far_before, before, here, after, far_after, history)
     for feature in range(FEATURES):
-        rows[feature] = _weight_row(features[feature], np.uint64(feature))
+        rows[feature] = _weight_row(hashes[feature], np.uint64(feature))
     _add_rows(weights, rows, scores)
     # The tag rides in the low bits, so that the maximum takes no branch.
     best = scores[0] << 5 | 31

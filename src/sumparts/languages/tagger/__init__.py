@@ -1,0 +1,1 @@
+"""The part-of-speech tagger that English uses. Start with `perceptron`."""
