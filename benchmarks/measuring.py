@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import polars as pl
 
-from sumparts.formats.records import render
+from sumparts.formats.output import render
 
 Result = TypeVar("Result")
 # A child inherits the peak memory of its parent, so a small parent starts each command.

@@ -8,8 +8,8 @@ from sumparts.annotation.next_item import Pool, next_item
 from sumparts.annotation.projects import Label, create_project, find_annotator
 from sumparts.formats.database import Database
 from sumparts.formats.labels import read_labels
+from sumparts.formats.output import write_records
 from sumparts.formats.ratings import read_ratings
-from sumparts.formats.records import write_records
 
 PHRASES = ["red tape", "bus stop", "night owl", "big deal", "olive oil"]
 

@@ -16,10 +16,10 @@ from hypothesis import strategies as st
 from sumparts import DataError
 from sumparts.exports.decisions import read_decisions
 from sumparts.formats.dictionaries import read_dictionary
+from sumparts.formats.output import render
 from sumparts.formats.pairs import read_pair_batches, read_pairs
 from sumparts.formats.phrases import read_phrase_list, read_phrases
 from sumparts.formats.ratings import read_ratings
-from sumparts.formats.records import render
 from sumparts.formats.tables import delimited
 
 RATINGS = [("red tape", 0.75), ("olive oil", 4.9), ("null", 1.25)]

@@ -34,7 +34,7 @@ def agreement(
     import polars as pl
 
     from sumparts.annotation.agreement import agreement
-    from sumparts.formats.records import choose_format, write_records, write_text
+    from sumparts.formats.output import choose_format, write_records, write_text
 
     check_output(output, [table])
     form = choose_format(form, output)

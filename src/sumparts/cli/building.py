@@ -128,7 +128,7 @@ def candidates(
     """
     from sumparts import stages
     from sumparts.annotation.mined import read_classes
-    from sumparts.formats.records import choose_format, write_records
+    from sumparts.formats.output import choose_format, write_records
 
     files = [file for file in (output, contexts, patterns) if file]
     for file in files:
@@ -171,7 +171,7 @@ def hypernyms(
     Example: sumparts hypernyms corpus/ -o pairs.tsv
     """
     from sumparts import stages
-    from sumparts.formats.records import choose_format, write_records
+    from sumparts.formats.output import choose_format, write_records
 
     check_output(output, corpus)
     form = choose_format(form, output)

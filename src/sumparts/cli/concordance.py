@@ -45,8 +45,8 @@ def concordance(
 
     Example: sumparts concordance "red tape" --corpus corpus/ --sort left
     """
+    from sumparts.formats.output import choose_format, write_records
     from sumparts.formats.phrases import read_phrases
-    from sumparts.formats.records import choose_format, write_records
 
     if bool(phrases) == bool(file):
         raise UsageError("give either phrases or a file with -i")

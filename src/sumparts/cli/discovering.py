@@ -53,7 +53,7 @@ def discover(
 
     from sumparts.api.reading import reading
     from sumparts.discovery.survey import check_selection
-    from sumparts.formats.records import choose_format, write_records
+    from sumparts.formats.output import choose_format, write_records
 
     check_output(output, [*(corpus or []), model])
     options.check_model_language(model, lang)

@@ -2,13 +2,13 @@
 
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import sumparts
 from sumparts.errors import UsageError
-from sumparts.records import Format, Method
+from sumparts.records import Direction, Format, Method
 
 if TYPE_CHECKING:
     from sumparts.scoring.interface import PhraseScorer
@@ -87,7 +87,7 @@ Encoding = Annotated[
 ]
 Column = Annotated[str | None, Option(help="The column that holds the ratings.")]
 HigherIs = Annotated[
-    Literal["compositional", "idiomatic"] | None,
+    Direction | None,
     Option(help="What a high rating means; default: the higher_is column, or compositional."),
 ]
 Dim = Annotated[int | None, Option(help="Dimensions of the vectors.")]

@@ -53,7 +53,7 @@ def evaluate(
 
     Example: sumparts evaluate reddy++ --against unsupervised
     """
-    from sumparts.formats.records import choose_format, write_records, write_text
+    from sumparts.formats.output import choose_format, write_records, write_text
 
     check_output(output, [ratings, model, vectors, encoder, sentences, data])
     options.check_model_language(model, lang)
@@ -115,7 +115,7 @@ def fit(
     """
     from sumparts.config import check_range
     from sumparts.evaluation.experiments import MOST_SPLITS, cross_validate
-    from sumparts.formats.records import write_records, write_text
+    from sumparts.formats.output import write_records, write_text
 
     check_output(output, [ratings, model, encoder, data])
     options.check_model_language(model, lang)
@@ -150,7 +150,7 @@ def _read(
 def _render_report(report: "pl.DataFrame", form: Format | None) -> str:
     import polars as pl
 
-    from sumparts.formats.records import render
+    from sumparts.formats.output import render
 
     if form in ("json", "jsonl"):
         return render(report, form)

@@ -53,7 +53,7 @@ def reproduce(
     """
     import logging
 
-    from sumparts.formats.records import choose_format, write_records, write_text
+    from sumparts.formats.output import choose_format, write_records, write_text
 
     corpus, pairs, lexicon = corpus or [], pairs or [], lexicon or []
     if output and output.suffix.lower() == ".html":

@@ -57,8 +57,8 @@ def scan(
     """
     from sumparts.execution import thread_count
     from sumparts.formats.documents import read_documents
+    from sumparts.formats.output import choose_format, write_records, write_text
     from sumparts.formats.phrases import read_phrase_list
-    from sumparts.formats.records import choose_format, write_records, write_text
     from sumparts.scanning import reports
     from sumparts.scanning.documents import all_findings, scan_by_script, scan_documents
     from sumparts.scanning.finding import Finder
@@ -110,8 +110,8 @@ def _scan_table(
 ) -> None:  # fmt: skip
     import polars as pl
 
+    from sumparts.formats.output import choose_format, with_input_columns, write_records
     from sumparts.formats.phrases import read_phrases
-    from sumparts.formats.records import choose_format, with_input_columns, write_records
 
     records = [name for name in get_args(Format) if name == form]
     if form and not records:

@@ -48,8 +48,8 @@ def score(
 
     Example: sumparts score "couch potato" "bus stop"
     """
+    from sumparts.formats.output import choose_format, with_input_columns, write_records
     from sumparts.formats.phrases import read_phrases
-    from sumparts.formats.records import choose_format, with_input_columns, write_records
     from sumparts.languages.scripts import text_language
     from sumparts.scoring.interface import PhraseScorer
 
@@ -94,7 +94,7 @@ def explain(
     """
     import polars as pl
 
-    from sumparts.formats.records import choose_format, write_records, write_text
+    from sumparts.formats.output import choose_format, write_records, write_text
     from sumparts.languages.scripts import phrase_languages
 
     check_output(output, [model])

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import polars as pl
 
-from sumparts.formats.records import render
+from sumparts.formats.output import render
 from sumparts.records import Decision
 from sumparts.version import __version__
 

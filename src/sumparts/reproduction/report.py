@@ -8,7 +8,7 @@ from importlib.resources import files
 
 import polars as pl
 
-from sumparts.formats.records import render
+from sumparts.formats.output import render
 
 Number = float | None
 

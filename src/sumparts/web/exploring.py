@@ -8,8 +8,8 @@ import polars as pl
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
+from sumparts.formats.output import with_input_columns
 from sumparts.formats.phrases import read_phrases
-from sumparts.formats.records import with_input_columns
 from sumparts.model.poincare_disk import Disk
 from sumparts.records import Explanation, Method, Score
 from sumparts.web.access import MODERATOR_ONLY

@@ -18,7 +18,7 @@ from fastapi import Depends, HTTPException, Query, Request, Response
 
 from sumparts.errors import DataError
 from sumparts.formats.database import is_database
-from sumparts.formats.records import render
+from sumparts.formats.output import render
 from sumparts.formats.streams import format_suffix, read_bytes
 from sumparts.formats.tables import Table
 from sumparts.web.limits import MOST_ROWS, MOST_UNPACKED_BYTES

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Flags, Integers
-from sumparts.formats.records import FORMULA_START
+from sumparts.formats.output import FORMULA_START
 from sumparts.indexing import nullable
 
 ROWS_AT_ONCE = 100_000

@@ -5,8 +5,8 @@ import json
 import polars as pl
 import pytest
 
-from sumparts.formats import records
-from sumparts.formats.records import render
+from sumparts.formats import output
+from sumparts.formats.output import render
 
 TABLE = pl.DataFrame(
     {"phrase": ["red\ttape", "漢字", "e\u0301"], "score": [0.126, None, -10.0], "n": [1, 1, 300]}
@@ -30,7 +30,7 @@ def test_one_long_cell_does_not_widen_every_row():
 @pytest.mark.parametrize("form", ["table", "tsv", "csv", "json", "jsonl"])
 def test_the_text_does_not_depend_on_how_many_rows_are_written_at_once(monkeypatch, form):
     whole = render(TABLE, form)
-    monkeypatch.setattr(records, "_ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(output, "_ROWS_AT_ONCE", 2)
     assert render(TABLE, form) == whole
 
 
