@@ -3,7 +3,7 @@
     python recipes/russian_tagger.py DATA
 
 The counts come from DATA/ru/corpus, and the weights from the treebanks in DATA/ru/ud. The test
-parts of GSD, Taiga and Poetry are left for benchmarks/russian.py.
+parts of GSD, Taiga and Poetry are left for benchmarks/russian_text.py.
 """
 
 import sys

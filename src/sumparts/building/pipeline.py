@@ -16,7 +16,7 @@ from sumparts.corpus.intake import Intake, write_corpus
 from sumparts.corpus.shards import Corpus
 from sumparts.embeddings.poincare import train_poincare
 from sumparts.embeddings.training import corpus_trainer
-from sumparts.execution.cache import Cache, entry_files, share
+from sumparts.execution.cache import Cache, entry_files, link_or_copy
 from sumparts.execution.fingerprints import files_fingerprint
 from sumparts.execution.workers import Workers
 from sumparts.formats.dictionaries import hypernym_pairs
@@ -84,7 +84,7 @@ class Pipeline:
         signals = self._gather_signals(corpus, words, vectors, ball)
         for file in (f for s in (pairs, vectors, ball, signals) for f in entry_files(s.path)):
             if file.name not in (_FIELDS, "top.parquet"):
-                share(file, self.folder.path / file.name)
+                link_or_copy(file, self.folder.path / file.name)
         paper = signals.scan_table("phrases").select("cosine", "poincare").collect()
         cosine, hypernymy = (column.to_numpy() for column in paper)
         blend = fit_blend(

@@ -15,7 +15,7 @@ from sumparts.corpus.batches import Batch, plan_batches
 from sumparts.corpus.parsing import load_parser
 from sumparts.corpus.shards import INDEX, SHARD_FILES, Corpus, write_shard
 from sumparts.errors import DataError, UsageError
-from sumparts.execution.cache import Cache, share
+from sumparts.execution.cache import Cache, link_or_copy
 from sumparts.execution.fingerprints import fingerprint
 from sumparts.execution.workers import Workers
 from sumparts.formats.corpus import Block, corpus_files, holds_wikitext, read_blocks
@@ -102,7 +102,7 @@ def write_corpus(
         for number, shard in enumerate(shards):
             for name, file in zip(SHARD_FILES, corpus.shard_files(number), strict=True):
                 file.unlink(missing_ok=True)
-                share(shard / name, file)
+                link_or_copy(shard / name, file)
     sizes = [_sizes(corpus, number) for number in range(len(shards))]
     if not any(tokens for tokens, _, _ in sizes):
         names = ", ".join(map(source_name, source_list(sources))) or "the corpus"

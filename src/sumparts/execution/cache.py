@@ -63,7 +63,7 @@ class Cache:
     def keep(self, entry: Path) -> None:
         if self.kept:
             with suppress(FileExistsError):
-                shutil.copytree(entry, self.kept / entry.name, copy_function=share)
+                shutil.copytree(entry, self.kept / entry.name, copy_function=link_or_copy)
 
     def drop_unfinished(self) -> None:
         for left in self.folder.glob(".unfinished-*"):
@@ -74,7 +74,7 @@ def entry_files(entry: Path) -> list[Path]:
     return sorted(file for file in entry.iterdir() if file.name != _CHECKSUMS)
 
 
-def share(source: Path | str, target: Path | str) -> None:
+def link_or_copy(source: Path | str, target: Path | str) -> None:
     """A hard link, which takes no room; a copy where the file system has none."""
     try:
         Path(target).hardlink_to(source)
