@@ -99,8 +99,6 @@ def agreement(
 
 def measure_agreement(labels: pl.DataFrame, level: Level = "nominal") -> Agreement:
     """`labels` has `phrase`, `annotator` and `label`, with no row for a missing label."""
-    from nltk.metrics import AnnotationTask, binary_distance, interval_distance
-
     shared = labels.filter(pl.len().over("phrase") > 1)
     numeric, names = labels["label"].dtype.is_numeric(), shared["annotator"].unique().sort()
     items, raters, classes = (
@@ -119,14 +117,12 @@ def measure_agreement(labels: pl.DataFrame, level: Level = "nominal") -> Agreeme
         return _figure(pl.Series([getattr(p, name) for p in pairs], dtype=pl.Float64).mean())
 
     varied = shared["label"].n_unique() > 1
-    distance = interval_distance if level == "interval" else binary_distance
-    task = AnnotationTask(shared.select("annotator", "phrase", "label").iter_rows(), distance)
     return Agreement(
         level,
         phrases=len(values),
         annotators=labels["annotator"].n_unique(),
         labels=len(labels),
-        krippendorff_alpha=_figure(task.alpha()) if varied else None,
+        krippendorff_alpha=_krippendorff_alpha(shared, level) if varied else None,
         fleiss_kappa=_fleiss_kappa(shared) if varied else None,
         cronbach_alpha=_cronbach_alpha(values) if varied and numeric else None,
         cohen_kappa=mean("cohen_kappa"),
@@ -137,21 +133,32 @@ def measure_agreement(labels: pl.DataFrame, level: Level = "nominal") -> Agreeme
 
 
 def _pair(first: str, second: str, values: Floats, level: Level, *, numeric: bool) -> Pair:
-    from scipy.stats import pearsonr
-    from sklearn.metrics import cohen_kappa_score
-
     both = values[~np.isnan(values).any(axis=1)].T
-    if not np.ptp(both):
-        kappa = None
-    elif level == "nominal":
-        kappa = cohen_kappa_score(*np.unique(both, return_inverse=True)[1].reshape(2, -1))
+    if level == "nominal":
+        classes = np.unique(both, return_inverse=True)[1].reshape(2, -1)
+        counts = [np.bincount(own, minlength=classes.max() + 1) for own in classes]
+        differing, by_chance = both[0] != both[1], 1 - np.dot(*counts) / both.shape[1] ** 2
     else:
-        # Quadratic weights, on the labels' values: scikit-learn's are on their ranks.
+        # Quadratic weights, on the labels' values and not on their ranks.
+        differing = (both[0] - both[1]) ** 2
         by_chance = both.var(axis=1).sum() + np.ptp(both.mean(axis=1)) ** 2
-        kappa = 1 - np.mean((both[0] - both[1]) ** 2) / by_chance
-    pearson = pearsonr(both[0], both[1])[0] if numeric and np.ptp(both, axis=1).all() else None
+    kappa = 1 - np.mean(differing) / by_chance if np.ptp(both) else None
+    pearson = np.corrcoef(both).item(1) if numeric and np.ptp(both, axis=1).all() else None
     observed = round(float(np.mean(both[0] == both[1])), _PLACES)
     return Pair(first, second, both.shape[1], observed, _figure(kappa), _figure(pearson))
+
+
+def _krippendorff_alpha(labels: pl.DataFrame, level: Level) -> float | None:
+    """In closed form. NLTK's loops and imports would take ten times as long as all the rest."""
+    label = pl.col("label")
+    size = label.len().cast(pl.Float64)
+    # The disagreement of each label with the others of its group, summed over the group.
+    if level == "interval":
+        disagreement = 2 * size * label.var()
+    else:
+        disagreement = (size**2 - (label.unique_counts().cast(pl.Float64) ** 2).sum()) / (size - 1)
+    observed = labels.group_by("phrase").agg(within=disagreement)["within"].sum()
+    return _figure(1 - observed / labels.select(disagreement).item())
 
 
 def _fleiss_kappa(labels: pl.DataFrame) -> float | None:
