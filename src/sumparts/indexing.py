@@ -1,6 +1,8 @@
 """Row numbers: of strings, and of the members of groups."""
 
 from bisect import bisect_left
+from collections.abc import Callable
+from functools import lru_cache, wraps
 
 import numpy as np
 import polars as pl
@@ -9,6 +11,7 @@ from sumparts.arrays import Integers
 
 # Up to this many keys are searched for one by one: a Polars join costs 0.1 ms, however small.
 _FEW = 32
+OfStrings = Callable[[pl.Series], pl.Series]
 
 
 def intern(values: pl.Series) -> tuple[pl.Series, Integers]:
@@ -36,7 +39,25 @@ def find_keys(wanted: pl.Series, keys: pl.Series) -> Integers:
 def nullable(rows: Integers) -> pl.Series:
     """The rows with null in place of -1, which Polars' `gather` would take for the last row."""
     missing = np.flatnonzero(rows < 0)
+    if len(missing) and len(rows) <= _FEW:
+        return pl.Series([None if row < 0 else row for row in rows.tolist()], dtype=pl.Int64)
     return pl.Series(rows).scatter(missing, None) if len(missing) else pl.Series(rows)
+
+
+def remembered_for_few(function: OfStrings) -> OfStrings:
+    """A query takes the same few strings through the same steps twice, at 0.1 ms for each."""
+
+    @lru_cache(maxsize=256)
+    def of_few(strings: tuple[str | None, ...]) -> pl.Series:
+        return function(pl.Series(strings, dtype=pl.String))
+
+    @wraps(function)
+    def of_any(strings: pl.Series) -> pl.Series:
+        if len(strings) > _FEW:
+            return function(strings)
+        return of_few(tuple(strings.to_list())).alias(strings.name)
+
+    return of_any
 
 
 def spread(counts: Integers) -> tuple[Integers, Integers]:

@@ -23,11 +23,9 @@ from sumparts.config import (
 )
 from sumparts.corpus.intake import Intake, temporary_corpus
 from sumparts.corpus.shards import Corpus
-from sumparts.embeddings.poincare import train_poincare
 from sumparts.embeddings.training import corpus_trainer
 from sumparts.execution import thread_count
 from sumparts.execution.starting import start_workers
-from sumparts.formats.pairs import read_pairs
 from sumparts.formats.streams import Sources, source_list
 from sumparts.hypernyms.hearst import count_pairs
 from sumparts.hypernyms.ranking import TERMS, rank_pairs
@@ -163,6 +161,9 @@ def embed_pairs(
     Returns:
         A point in the ball for each term, under the spelling that the files have.
     """
+    from sumparts.embeddings.poincare import train_poincare
+    from sumparts.formats.pairs import read_pairs
+
     check_range("seed", seed, 0)
     edges = pl.concat(read_pairs(source, encoding, lang) for source in source_list(pairs))
     return train_poincare(edges, settings, threads=thread_count(threads), seed=seed)

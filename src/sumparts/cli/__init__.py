@@ -1,5 +1,7 @@
 """The command line: a thin layer over the API. Each command imports only what it runs."""
 
+import atexit
+import gc
 import logging
 import os
 import signal
@@ -69,6 +71,10 @@ def _options(
 
 
 def main() -> None:
+    # Collecting cycles among the objects of imports, at the start and at the end, takes a tenth
+    # of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # Unwinding removes a half-written model, which the default action would leave behind.
     for stop in signal.Signals:
         # A hang-up that nohup ignores stays ignored.

@@ -1,5 +1,7 @@
 """Each method's scores for a query, in the one record layout that they all share."""
 
+from functools import cache
+
 import polars as pl
 
 from sumparts.config import check_choice
@@ -99,10 +101,11 @@ def evidence_scores(
         )
     else:
         scores = unsupervised_scores(signals, store.manifest["norms"])
-    return scores.with_columns(basis=_basis(signals))
+    return scores.hstack(signals.select(basis=_basis()))
 
 
-def _basis(signals: pl.DataFrame) -> pl.Series:
+@cache
+def _basis() -> pl.Expr:
     """Such as "contexts+listing". Each combination is joined once, and not once for each row."""
     present = {
         "contexts": pl.col("uses") > 0,
@@ -117,7 +120,7 @@ def _basis(signals: pl.DataFrame) -> pl.Series:
     codes = pl.sum_horizontal(
         flag.cast(pl.UInt32) * (1 << bit) for bit, flag in enumerate(present.values())
     )
-    return pl.Series(labels).gather(signals.select(codes).to_series())
+    return pl.lit(pl.Series(labels)).gather(codes)
 
 
 def _why_no_vector() -> pl.Expr:

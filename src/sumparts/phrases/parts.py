@@ -13,6 +13,17 @@ from sumparts.languages import Language
 from sumparts.phrases.splitting import split_compounds
 
 MAX_WORDS = 8
+_HAS_PARTS = pl.col("modifier").is_not_null() & (pl.col("length") <= MAX_WORDS)
+_REASON = (
+    pl.when(pl.col("head") == "")
+    .then(pl.lit("no words"))
+    .when(pl.col("length") > MAX_WORDS)
+    .then(pl.lit(f"more than {MAX_WORDS} words"))
+    .when(pl.col("unknown").is_not_null())
+    .then("unknown word: " + pl.col("unknown"))
+    .when(pl.col("modifier").is_null())
+    .then(pl.lit("a single word that is no compound"))
+)
 
 
 @dataclass(frozen=True)
@@ -43,12 +54,7 @@ class Parts:
 
     def by_phrase(self, signals: Mapping[str, Floats]) -> pl.DataFrame:
         """Signals of pairs as a table with a row for each phrase, and null for a gap."""
-        return pl.DataFrame(
-            [
-                pl.Series(name, self.mean(values).astype(np.float32, copy=False), nan_to_null=True)
-                for name, values in signals.items()
-            ]
-        )
+        return signal_table({name: self.mean(values) for name, values in signals.items()})
 
     def mean(self, values: Floats) -> Floats:
         """For each phrase, the mean over its pairs that have a value; else NaN."""
@@ -62,6 +68,12 @@ class Parts:
         rows, size = self.rows[known], len(self.phrases)
         counts = np.bincount(rows, minlength=size)
         return np.bincount(rows, values[known], size) / np.where(counts, counts, np.nan)
+
+
+def signal_table(signals: Mapping[str, Floats]) -> pl.DataFrame:
+    """Float32 columns, with null for NaN."""
+    columns = {name: values.astype(np.float32, copy=False) for name, values in signals.items()}
+    return pl.DataFrame([pl.Series(*column, nan_to_null=True) for column in columns.items()])
 
 
 @dataclass(frozen=True)
@@ -93,12 +105,14 @@ class PhraseWords:
     def joined(self, chosen: Flags, separator: str) -> pl.Series:
         """The chosen words of each phrase, or null. Most have one, and need no grouping."""
         rows, size = self.rows[chosen], len(self.lengths)
-        texts = pl.DataFrame({"row": rows, "word": self.spelled.filter(chosen)})
         several = np.bincount(rows, minlength=size)[rows] > 1
-        if several.any():
-            groups = texts.filter(several).group_by("row").agg(pl.col("word").str.join(separator))
-            texts = pl.concat([texts.filter(~several), groups])
         places = np.full(size, -1)
+        if not several.any():
+            places[rows] = np.flatnonzero(chosen)
+            return self.spelled.gather(nullable(places))
+        texts = pl.DataFrame({"row": rows, "word": self.spelled.filter(chosen)})
+        groups = texts.filter(several).group_by("row").agg(pl.col("word").str.join(separator))
+        texts = pl.concat([texts.filter(~several), groups])
         places[texts["row"].to_numpy()] = np.arange(len(texts))
         return texts["word"].gather(nullable(places))
 
@@ -122,18 +136,7 @@ def find_parts(phrases: pl.Series, language: Language, words: pl.DataFrame) -> P
             "length": split.lengths,
         }
     )
-    reason = (
-        pl.when(pl.col("head") == "")
-        .then(pl.lit("no words"))
-        .when(pl.col("length") > MAX_WORDS)
-        .then(pl.lit(f"more than {MAX_WORDS} words"))
-        .when(pl.col("unknown").is_not_null())
-        .then("unknown word: " + pl.col("unknown"))
-        .when(pl.col("modifier").is_null())
-        .then(pl.lit("a single word that is no compound"))
-    )
-    has_parts = pl.col("modifier").is_not_null() & (pl.col("length") <= MAX_WORDS)
-    table = table.select(pl.when(has_parts).then(pl.col("head", "modifier")), reason=reason)
+    table = table.select(pl.when(_HAS_PARTS).then(pl.col("head", "modifier")), reason=_REASON)
     pairs = np.flatnonzero(split.modifies & table["reason"].is_null().to_numpy()[split.rows])
     rows = split.rows[pairs]
     return Parts(table, rows, ids[pairs], ids[split.heads[rows]])

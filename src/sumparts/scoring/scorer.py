@@ -81,11 +81,13 @@ class Scorer:
 
     def predict(self, signals: pl.DataFrame, fits: Integers | None = None) -> pl.DataFrame:
         """The three scores with `low` and `high`. `fits` chooses a fit for each row."""
-        columns = [column.to_numpy() for column in signals.select(self.features).cast(pl.Float32)]
+        features = signals[self.features]
+        others = [column.name for column in features.iter_columns() if column.dtype != pl.Float32]
+        matrix = features.with_columns(pl.col(others).cast(pl.Float32)).to_numpy()
         fits = np.full(len(signals), ALL_RATINGS) if fits is None else fits
         raw = np.empty((len(signals), len(TARGETS)))
         for part in blocks(len(signals)):
-            steps = self.basis.standardise(np.stack([column[part] for column in columns]).T)
+            steps = self.basis.standardise(matrix[part])
             expanded = self.basis.expand(steps)
             for fit in np.unique(fits[part]):
                 rows = fits[part] == fit
@@ -95,8 +97,9 @@ class Scorer:
         scores = squash(raw)
         widths = self.widths[fits, signals["closed"].cast(pl.UInt8).to_numpy()]
         reach = interval_shape(scores[:, 0], thinness(signals)) * widths
-        results = np.column_stack([scores, *np.clip(scores[:, 0] + [-reach, reach], 0, 1)])
-        return pl.DataFrame(results, schema=[*TARGETS, "low", "high"], orient="row")
+        low, high = np.clip(scores[:, 0] + [-reach, reach], 0, 1)
+        columns = zip([*TARGETS, "low", "high"], [*scores.T, low, high], strict=True)
+        return pl.DataFrame([pl.Series(*column) for column in columns])
 
     def held_out_fits(self, keys: pl.Series) -> Integers:
         """For each phrase, a fit that never saw its rating."""
@@ -119,8 +122,9 @@ def squash(values: Floats) -> Floats:
 
 def thinness(signals: pl.DataFrame) -> Floats:
     """0 for a phrase that is defined and often seen, 1 for one that is neither."""
-    evidence = (pl.col("familiarity") + pl.col("has_definition")) / 2
-    return signals.select(1 - evidence.cast(pl.Float64)).to_series().to_numpy()
+    evidence = (signals["familiarity"].to_numpy() + signals["has_definition"].to_numpy()) / 2
+    thin: Floats = 1 - evidence.astype(np.float64)
+    return thin
 
 
 def interval_shape(scores: Floats, thin: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """The names of the signals, by kind of evidence, and how stored ones are kept and pooled."""
 
+from functools import cache
 from typing import TypeVar
 
 import polars as pl
@@ -79,6 +80,7 @@ def to_stored(names: tuple[str, ...]) -> pl.Expr:
     return (pl.col(names).fill_nan(None) * _STEPS).round().cast(pl.Int16)
 
 
+@cache
 def from_stored(names: tuple[str, ...]) -> pl.Expr:
     return pl.col(names).cast(pl.Float32) / _STEPS
 

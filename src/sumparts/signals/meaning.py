@@ -6,7 +6,8 @@ The sketch finds the phrase's neighbours, and tells the scorer what kind of thin
 import numpy as np
 import polars as pl
 
-from sumparts.arrays import Floats
+from sumparts.arrays import Floats, Integers
+from sumparts.phrases.parts import signal_table
 from sumparts.signals.catalogue import MEANING_AXES, SKETCH, trust
 from sumparts.signals.space import DIM, WordSpace
 from sumparts.vectors import blocks, unit
@@ -28,7 +29,14 @@ def make_sketches(contexts: Floats, uses: Floats, definitions: Floats) -> pl.Dat
 
 def sketch_signs(stored: pl.DataFrame) -> Floats:
     """Each row's sketch as a vector of 1 and -1."""
-    packed = np.ascontiguousarray(stored.select(pl.col(SKETCH).fill_null(0)).to_numpy(), "<u8")
+    return _signs(_packed(stored))
+
+
+def _packed(stored: pl.DataFrame) -> Integers:
+    return np.ascontiguousarray(stored.select(pl.col(SKETCH).fill_null(0)).to_numpy(), "<u8")
+
+
+def _signs(packed: Integers) -> Floats:
     return np.unpackbits(packed.view(np.uint8), axis=1).astype(np.float32) * 2 - 1
 
 
@@ -40,10 +48,10 @@ def signs_or_zeros(stored: pl.DataFrame) -> Floats:
 
 def meaning_signals(stored: pl.DataFrame, space: WordSpace) -> pl.DataFrame:
     """Where each sketch lies along the main axes of the word space."""
-    rows = stored[SKETCH[0]].is_not_null().arg_true().to_numpy()
-    sketches = stored.select(SKETCH)[rows]
+    rows = np.flatnonzero(stored[SKETCH[0]].is_not_null().to_numpy())
+    packed = _packed(stored)[rows]
     axes = np.full((len(MEANING_AXES), len(stored)), np.nan, np.float32)
     for part in blocks(len(rows)):
-        along = space.along_axes(sketch_signs(sketches[part]))
+        along = space.along_axes(_signs(packed[part]))
         axes[:, rows[part]] = along[:, : len(MEANING_AXES)].T / np.sqrt(DIM)
-    return pl.DataFrame(dict(zip(MEANING_AXES, axes, strict=True)), nan_to_null=True)
+    return signal_table(dict(zip(MEANING_AXES, axes, strict=True)))

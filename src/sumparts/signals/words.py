@@ -21,7 +21,7 @@ def word_signals(parts: Parts, space: WordSpace, partners: Integers) -> pl.DataF
         vectors = codes[role].astype(np.float32)
         lengths[role] = _lengths(vectors)
         stored = (*WORD_TRAITS, *(f"{trait}_{role}" for trait in FAMILY_TRAITS))
-        traits = space.table[words].select(from_stored(stored)).to_numpy().T
+        traits = space.table[list(stored)][words].select(from_stored(stored)).to_numpy().T
         axes = space.along_axes(vectors)[:, : len(WORD_AXES)].T / lengths[role]
         for name, values in zip(
             (*WORD_TRAITS, *FAMILY_TRAITS, *WORD_AXES), (*traits, *axes), strict=True

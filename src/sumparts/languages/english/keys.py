@@ -7,9 +7,10 @@ gets the key that the same words have in a corpus. Keys are for look-up, never f
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
-from sumparts.indexing import find_keys, nullable
+from sumparts.indexing import find_keys, nullable, remembered_for_few
 
 SINGULARS_FILE = Path(__file__).with_name("singulars.tsv")
 _WORD = r"'s\b|[\p{L}\p{N}](?:['&.]?[\p{L}\p{N}\p{M}])*"
@@ -48,6 +49,7 @@ def singular(words: pl.Series) -> pl.Series:
     return pl.DataFrame([words.alias("word"), listed]).select(_listed_or_regular()).to_series()
 
 
+@remembered_for_few
 def split_words(phrases: pl.Series) -> pl.Series:
     """Each phrase as a list of its lower-case words, less a leading article."""
     text = phrases.fill_null("").str.to_lowercase()
@@ -70,6 +72,7 @@ def split_words(phrases: pl.Series) -> pl.Series:
     return text.scatter(unusual, cleaned).str.split(" ")
 
 
+@remembered_for_few
 def word_keys(words: pl.Series) -> pl.Series:
     distinct = words.unique()
     keys = singular(distinct.str.normalize("NFD").str.replace_all(r"\p{M}", ""))
@@ -79,8 +82,9 @@ def word_keys(words: pl.Series) -> pl.Series:
 
 def normalise(phrases: pl.Series) -> pl.Series:
     lists = split_words(phrases)
-    words = lists.to_frame("word").with_row_index("row").explode("word")
-    keys = words.with_columns(word_keys(words["word"]).alias("key"))
-    if keys["key"].equals(words["word"]):
+    words = lists.explode()
+    if (keys := word_keys(words)).equals(words):
         return lists.list.join(" ").alias("key")
-    return keys.group_by("row", maintain_order=True).agg("key")["key"].list.join(" ")
+    rows = np.repeat(np.arange(len(lists)), lists.list.len().to_numpy())
+    keyed = pl.DataFrame({"row": rows, "key": keys})
+    return keyed.group_by("row", maintain_order=True).agg("key")["key"].list.join(" ")

@@ -80,6 +80,9 @@ def _find_slots(words: pl.Series, dictionary: Dictionary) -> tuple[pl.DataFrame,
     known = renumbered(dictionary.look_up(russian["spelled"]), russian)
     known = known.with_columns(share=_shares(known, words, dictionary))
 
+    if (unknown := without(table, known)).is_empty():  # As in most queries; the rest takes 3 ms.
+        return known.with_columns(guessed=False), unknown
+
     # In бизнес-плана the last part declines, and in дело-то the first.
     rest = without(russian, known).with_columns(spelled.str.replace(_CLITIC, ""))
     parts = rest.with_columns(
@@ -94,7 +97,7 @@ def _find_slots(words: pl.Series, dictionary: Dictionary) -> tuple[pl.DataFrame,
     guessed = renumbered(dictionary.guess(rest["spelled"]), rest)
     guessed = guessed.filter(pl.col("share") >= _RAREST_GUESS).with_columns(guessed=True)
     found = pl.concat([known, inner, guessed], how="diagonal")
-    return found, without(without(table, known), inner)
+    return found, without(unknown, inner)
 
 
 def _shares(known: pl.DataFrame, words: pl.Series, dictionary: Dictionary) -> np.ndarray:

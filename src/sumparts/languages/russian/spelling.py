@@ -5,6 +5,8 @@ from typing import TypeVar
 
 import polars as pl
 
+from sumparts.indexing import remembered_for_few
+
 Text = TypeVar("Text", pl.Series, pl.Expr)
 _LOOKALIKES = str.maketrans("abcehkmoptxyABCEHKMOPTXY", "авсенкмортхуАВСЕНКМОРТХУ")
 _LOOKALIKE_RUN = re.compile(
@@ -45,6 +47,7 @@ def fold(words: pl.Series) -> pl.Series:
     return without_dots(words.str.to_lowercase())
 
 
+@remembered_for_few
 def split_words(phrases: pl.Series) -> pl.Series:
     """Each phrase as a list of its lower-case words. A hyphenated word stays whole."""
     text = phrases.fill_null("")
