@@ -8,16 +8,15 @@ import polars as pl
 
 from sumparts.api.model import Model, load
 from sumparts.building.drafts import new_model
-from sumparts.building.pipeline import Extras, Pipeline
+from sumparts.building.pipeline import Extras, PairLists, Pipeline
 from sumparts.config import DEFAULT_MEMORY, BuildSettings, Ray, check_range, preset_settings
 from sumparts.corpus.intake import Intake
 from sumparts.errors import UsageError
 from sumparts.execution.fingerprints import file_digest
 from sumparts.execution.starting import start_workers
 from sumparts.formats.corpus import corpus_files
-from sumparts.formats.pairs import read_pair_batches
 from sumparts.formats.phrases import read_phrases
-from sumparts.formats.streams import STANDARD_INPUT, Source, Sources, source_list, source_name
+from sumparts.formats.streams import Source, Sources, source_list, source_name
 from sumparts.formats.vectors import read_vectors
 from sumparts.languages import Language, get_language
 from sumparts.lexicon import Lexicon
@@ -89,15 +88,13 @@ def build(
         # The other inputs are read before the corpus, so that a mistake in one is found at once.
         given = _given_phrases(phrases, language, encoding) if phrases else Extras().phrases
         lexicon = Lexicon.read(dictionaries, idioms, language, encoding)
-        for source in pairs:
-            if source != STANDARD_INPUT and not Path(source).is_fifo():
-                next(read_pair_batches(source, encoding, language.code), None)
+        listed = PairLists.open(pairs, encoding, language.code)
         own_vectors = read_vectors(vectors, encoding) if vectors else None
         with start_workers(threads, ray, memory, draft.scratch) as workers:
             pipeline = Pipeline(
                 draft.folder, draft.cache, workers, intake, settings, lexicon, base, seed
             )
-            manifest = pipeline.run(files, Extras(given, pairs, own_vectors, word_vectors))
+            manifest = pipeline.run(files, Extras(given, listed, own_vectors, word_vectors))
         inputs = [*files, *dictionaries, *idioms, *pairs, *filter(None, [phrases, vectors])]
         draft.folder.write_manifest({**manifest, "inputs": [_described(file) for file in inputs]})
     return load(Path(target))

@@ -9,10 +9,13 @@ from pathlib import Path
 
 import polars as pl
 
-from sumparts.errors import DataError
+from sumparts.errors import DataError, SumpartsError
 from sumparts.execution.cache import Cache
 from sumparts.formats.atomic import copy_permissions
 from sumparts.model.folder import CACHE, Folder
+
+# After a mistake in the input, fewer bytes than this are not worth a folder left behind.
+_WORTH_KEEPING = 5_000_000
 
 log = logging.getLogger(__name__)
 
@@ -54,9 +57,10 @@ def new_model(target: Path) -> Iterator[Draft]:
             if final.exists():
                 final.rename(previous)
             draft.rename(final)
-        except BaseException:
+        except BaseException as error:
             tidy()
-            if any(cache.folder.glob("*")):
+            finished = sum(file.stat().st_size for file in cache.folder.glob("*/*"))
+            if finished > (_WORTH_KEEPING if isinstance(error, SumpartsError) else 0):
                 log.warning(f"stopped; the same command goes on from what is finished in {work}")
             else:
                 shutil.rmtree(work, ignore_errors=True)

@@ -3,8 +3,9 @@
 import json
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 from typing import Any
 
 import polars as pl
@@ -44,11 +45,26 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
+class PairLists:
+    """Files of hypernym pairs, which may be too large to hold."""
+
+    batches: Iterable[pl.DataFrame] = ()
+    origin: str = ""
+
+    @classmethod
+    def open(cls, files: Sequence[Source], encoding: str | None, code: str) -> "PairLists":
+        """The first batch of each is read at once, so that a mistake is found before the corpus."""
+        readers = [read_pair_batches(file, encoding, code) for file in files]
+        started = [chain([next(reader)], reader) for reader in readers]
+        return cls(chain(*started), files_fingerprint(files))
+
+
+@dataclass(frozen=True)
 class Extras:
     """What a build is given besides its corpus and its dictionaries."""
 
     phrases: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))
-    pair_files: Sequence[Source] = ()
+    pairs: PairLists = field(default_factory=PairLists)
     vectors: Vectors | None = None
     """In place of training."""
     word_vectors: Vectors | None = None
@@ -77,7 +93,7 @@ class Pipeline:
         """Fill the folder, and return the fields of its manifest."""
         corpus = self._read_corpus(files)
         mined = self._mine(corpus, extras.phrases)
-        pairs = self._rank_pairs(corpus, extras.pair_files)
+        pairs = self._rank_pairs(corpus, extras.pairs)
         vectors = self._train_vectors(corpus, mined, extras.vectors)
         words = self._place_words(corpus, mined, pairs, vectors, extras)
         ball = self._train_ball(words, pairs)
@@ -159,17 +175,15 @@ class Pipeline:
             "phrases", (given, floors, settings.max_phrases, settings.as_published), fill
         )
 
-    def _rank_pairs(self, corpus: Corpus, files: Sequence[Source]) -> Folder:
+    def _rank_pairs(self, corpus: Corpus, listed: PairLists) -> Folder:
         hearst, language = self.settings.pairs.hearst, self.language
 
         def fill(folder: Folder) -> None:
-            sources = [read_pair_batches(f, self.intake.encoding, language.code) for f in files]
-            sources.append(iter([hypernym_pairs(self.lexicon.senses)]))
-            sources += [count_pairs(corpus, language)] if hearst else []
-            batches = (batch for source in sources for batch in source)
+            found = count_pairs(corpus, language) if hearst else ()
+            batches = chain(listed.batches, [hypernym_pairs(self.lexicon.senses)], found)
             rank_pairs(batches, language, self.workers, folder.path / "pairs.parquet")
 
-        return self._stage("hypernyms", (hearst, files_fingerprint(files)), fill)
+        return self._stage("hypernyms", (hearst, listed.origin), fill)
 
     def _train_vectors(self, corpus: Corpus, mined: Folder, own: Vectors | None) -> Folder:
         settings, as_published = self.settings.vectors, self.settings.as_published

@@ -14,13 +14,9 @@ import polars as pl
 
 from sumparts.languages.tokens import Tag
 
-_CUE = re.compile(
-    rb"(?P<such_as>sa)"
-    rb"|(?P<such>s)(?=[vANSP-]{1,8}a)"
-    rb"|(?P<other>&o)"
-    rb"|(?P<including>(?<=[,(])n?i|(?<=S)i)"
-    rb"|(?P<especially>(?<=[,(])e)"
-)
+# "such as", "such X as", "and other", "not including", "including" and "especially". Each begins
+# with its own letter and only then looks behind, so that `re` can skip to those letters.
+_CUE = re.compile(rb"sa|s(?=[vANSP-]{1,8}a)|&o|n(?<=[,(]n)i|i(?<=[,(S]i)|e(?<=[,(]e)")
 _HYPHENATED = rb"(?:[NSPAVvzqpof.&](?:-[NSPAVvzqpof.&d]){1,4}+)"
 _MAX_PHRASE = 12
 # A noun phrase, read forwards. Group 1 is the term; what precedes it only points or counts.
@@ -50,14 +46,14 @@ class _Reader:
 
     def pairs(self) -> Iterator[tuple[_Span, _Span]]:
         for cue in _CUE.finditer(self.letters):
-            if cue.lastgroup == "other":
+            if cue[0] == b"&o":
                 hypernym, hyponyms = self._class_after(cue.end()), self._list_before(cue.start())
-            elif cue.lastgroup == "such":
+            elif cue[0] == b"s":
                 hypernym = self._class_after(cue.end())
                 ends_at_cue = hypernym and self._at(hypernym.end, b"a")
                 hyponyms = self._list_after(hypernym.end + 1) if hypernym and ends_at_cue else []
             else:
-                hypernym = self._class_before(cue.start(), cue.lastgroup == "such_as")
+                hypernym = self._class_before(cue.start(), cue[0] == b"sa")
                 hyponyms = self._list_after(cue.end()) if hypernym else []
             if hypernym:
                 yield from ((hyponym, hypernym) for hyponym in hyponyms)
