@@ -6,6 +6,7 @@ hearst_labels.tsv, or hearst_labels_ru.tsv, holds a verdict for each, model-labe
 sentence in view. An extraction without one is printed with its sentence.
 """
 
+import hashlib
 import sys
 from pathlib import Path
 
@@ -41,12 +42,19 @@ def traps() -> dict[str, object]:
     }
 
 
+def draw(pairs: pl.DataFrame, size: int) -> pl.DataFrame:
+    """By a hash of each use of a pair, so that new patterns keep most of the sample."""
+    uses = pairs.select(pl.concat_str(*TERMS, pl.int_range(pl.len()).over(TERMS), separator=">"))
+    lots = [hashlib.sha256(use.encode()).digest() for use in uses.to_series()]
+    return pairs.sort(pl.Series(lots)).head(size)
+
+
 if __name__ == "__main__":
     labels = pl.read_csv(Path(__file__).with_name(LABELS), separator="\t", quote_char=None)
     with temporary_corpus(data_folder() / CODE / "corpus", Intake(language)) as corpus:
         shards = corpus.map(lambda tokens: extract_pairs(tokens, language), "Extracting")
         pairs = pl.concat(found.with_columns(shard=number) for number, found in enumerate(shards))
-        sample = pairs.sample(100, seed=7).join(labels, on=TERMS, how="left", maintain_order="left")
+        sample = draw(pairs, 100).join(labels, on=TERMS, how="left", maintain_order="left")
         for hyponym, hypernym, sentence, shard, _ in sample.filter(
             pl.col("right").is_null()
         ).rows():

@@ -108,7 +108,7 @@ def hearst_classes(tokens: Tokens) -> bytes:
         ((form == "(") | (kind == Kind.DASH), "("),
         (kind == Kind.QUOTE, '"'),
         (kind == Kind.PUNCTUATION, "!"),
-        (form.str.ends_with("."), "."),
+        (form.str.ends_with(".") | form.is_in(["др", "пр"]), "."),
         (kind.is_in([Kind.DETERMINER, Kind.POSSESSIVE]) | key.is_in(_QUANTIFIERS), "d"),
         (kind.is_in([Kind.NUMERAL, Kind.DIGITS]), "q"),
         (kind.is_in(NOUNS) & key.is_in(_EMPTY_NOUNS), "z"),
