@@ -27,8 +27,9 @@ from sumparts.embeddings.kernels.simd import (
 )
 
 GROUP = 4
+EXAMPLES_PER_NEGATIVE = 16
+_GROUPS_PER_NEGATIVE = EXAMPLES_PER_NEGATIVE // GROUP
 _SETS = 4
-_GROUPS_PER_NEGATIVE = 4
 Rows = tuple[int, int, int, int]
 
 
@@ -40,12 +41,14 @@ class Predictor(NamedTuple):
     rate: float
     state: Integers
     negatives: Integers
+    """A row for each set, of this thread's own rows of `outputs`."""
     groups_done: Integers
     wanted: Wanted
     rows: Integers
     targets: Integers
     hidden: Floats
     errors: Floats
+    """These four are room for the arguments of `train_group`."""
     steps: Floats
     """rate * (label - prediction), by example: a row for each negative, and one for the targets."""
 
@@ -108,7 +111,7 @@ def train_group(
         cells[cell] = -rate * sigmoid(cells[cell])
     for example in range(GROUP):
         steps[own, example] += rate
-    for slot in range(own):
+    for slot in range(own):  # An example's own target is no negative for it.
         for example in range(GROUP):
             if negatives[slot] == words[example]:
                 steps[slot, example] = 0
@@ -137,6 +140,7 @@ def _update(
     hidden: Floats, errors: Floats, rows: Rows, outputs: Floats, targets: Rows,
     negatives: Integers, steps: Floats, wanted: Wanted,
 ) -> None:  # fmt: skip
+    """errors[rows] += steps.T @ outputs[words]; outputs[words] += steps @ hidden[rows]"""
     sums = registers(hidden, GROUP)
     for column in columns(hidden):
         fetch(wanted, column * hidden.itemsize)
