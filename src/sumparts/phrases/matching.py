@@ -9,6 +9,10 @@ from sumparts.arrays import Flags, Floats, Integers
 from sumparts.corpus.words import Words
 from sumparts.indexing import find_keys, intern
 
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_SHARED = -1
+"""In a slot to which several numbers hash."""
+
 
 @dataclass(frozen=True)
 class Matches:
@@ -25,6 +29,27 @@ class Matches:
         return Matches(self.starts[chosen], self.ends[chosen], self.phrases[chosen])
 
 
+class _Edges:
+    """Sorted numbers under a hash table. It is made once, and not again for every shard."""
+
+    def __init__(self, edges: Integers) -> None:
+        self._edges, self._bits = edges, len(edges).bit_length() + 2
+        slots = self._slots(edges)
+        self._table = np.zeros(1 << self._bits, np.int32)
+        self._table[slots] = np.arange(len(edges))
+        self._table[slots[self._table[slots] != np.arange(len(edges))]] = _SHARED
+
+    def _slots(self, edges: Integers) -> Integers:
+        return ((edges.view(np.uint64) * _GOLDEN) >> np.uint64(64 - self._bits)).view(np.int64)
+
+    def positions(self, wanted: Integers) -> Integers:
+        """-1 for a number that is not among them."""
+        rows = self._table[self._slots(wanted)].astype(np.int64)
+        shared = np.flatnonzero(rows == _SHARED)
+        rows[shared] = self._edges[:-1].searchsorted(wanted[shared])
+        return np.where(self._edges[rows] == wanted, rows, -1)
+
+
 class PhraseMatcher:
     """A trie that advances from every position of a shard at once, one word in each step."""
 
@@ -33,7 +58,7 @@ class PhraseMatcher:
         lengths = words.list.len().to_numpy()
         self._vocabulary = words.explode(empty_as_null=False).unique(maintain_order=True)
         # For each depth: its sorted edges, and the phrase that ends at each edge, if any.
-        self._levels: list[tuple[Integers, Integers]] = []
+        self._levels: list[tuple[_Edges, Integers]] = []
         rows, nodes = np.arange(len(keys)), np.zeros(len(keys), np.int64)
         while len(rows):
             depth = len(self._levels)
@@ -42,7 +67,7 @@ class PhraseMatcher:
             ending = lengths[rows] == depth + 1
             phrases = np.full(len(edges), -1, np.int32)
             phrases[nodes[ending]] = rows[ending]
-            self._levels.append((edges, phrases))
+            self._levels.append((_Edges(edges), phrases))
             rows, nodes = rows[~ending], nodes[~ending]
 
     def find(self, words: Words) -> Matches:
@@ -52,12 +77,14 @@ class PhraseMatcher:
         found = [np.zeros((3, 0), np.int64)]
         for depth, (edges, phrases) in enumerate(self._levels):
             wanted = nodes << 32 | ids[starts + depth]
-            nodes = _positions(wanted, edges)
-            starts, nodes = starts[nodes >= 0], nodes[nodes >= 0]
+            nodes = edges.positions(wanted)
+            known = np.flatnonzero(nodes >= 0)
+            starts, nodes = starts[known], nodes[known]
             ends = starts + depth + 1
-            whole = (phrases[nodes] >= 0) & words.stand_alone(starts, ends)
+            whole = np.flatnonzero(phrases[nodes] >= 0)
+            whole = whole[words.stand_alone(starts[whole], ends[whole])]
             found.append(np.stack([starts[whole], ends[whole], phrases[nodes[whole]]]))
-            goes_on = (ids[ends] >= 0) & ~words.opens_sentence[ends]
+            goes_on = np.flatnonzero((ids[ends] >= 0) & ~words.opens_sentence[ends])
             starts, nodes = starts[goes_on], nodes[goes_on]
         return Matches(*np.concatenate(found, axis=1))
 
@@ -89,8 +116,3 @@ def without_overlaps(found: Matches, *preferences: Integers | Floats) -> Integer
             kept.append(match)
     matches = np.array(kept, np.int64)
     return matches[found.starts[matches].argsort()]
-
-
-def _positions(wanted: Integers, edges: Integers) -> Integers:
-    rows = pl.Series(wanted).replace_strict(edges, np.arange(len(edges)), default=-1)
-    return rows.cast(pl.Int64).to_numpy()
