@@ -80,7 +80,10 @@ def split_on_space(text: str) -> Tokens:
 
 def match_tokens(text: str, space: str, token: str) -> tuple[pl.DataFrame, Integers]:
     """The types and token ids of `text`, given the patterns of white space and of a token."""
-    pieces, ids = intern(pl.Series([text]).str.extract_all(f"{space}*(?:{token})")[0])
+    # With a pattern for each of two rows, Polars keeps the automaton that it has built up. With one
+    # pattern it starts afresh, which costs 20 ms a call.
+    patterns = pl.Series([f"{space}*(?:{token})"] * 2)
+    pieces, ids = intern(pl.Series([text, ""]).str.extract_all(patterns)[0])
     columns = {
         "space": pieces.str.extract(f"^{space}*", 0),
         "form": pieces.str.replace(f"^{space}+", ""),

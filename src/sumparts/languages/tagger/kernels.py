@@ -37,7 +37,8 @@ def _add_rows(typing: Any, weights: Any, rows: Any, scores: Any) -> Any:
             total = builder.add(total, builder.sext(values, summed))
         builder.store(total, builder.bitcast(sums, summed.as_pointer()), align=1)
 
-    return types.void(weights, rows, scores), generate
+    # The addresses above hold only for rows that lie end to end.
+    return (types.void(weights, rows, scores), generate) if weights.layout == "C" else None
 
 
 @kernel

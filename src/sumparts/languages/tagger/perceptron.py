@@ -103,7 +103,7 @@ def predict_in_step(weights: Integers, tokens: Tokens) -> Integers:
     while len(positions):
         window = positions + np.arange(-2, 3)[:, None]
         inside = (window >= starts) & (window < ends)
-        seen = traits[np.where(inside, tokens.ids.take(window, mode="clip"), -1)]
+        seen = traits.take(np.where(inside, tokens.ids.take(window, mode="clip"), -1), axis=0)
         far_before, before, here, after, far_after = seen.transpose(0, 2, 1)
         values = np.stack(features(far_before, before, here, after, far_after, history))
         rows = weights.take(weight_row(values, numbers).view(np.int64), axis=0)
