@@ -14,7 +14,7 @@ from sumparts.arrays import Floats, Integers
 from sumparts.compiled import inlined
 from sumparts.embeddings.kernels.fetching import Wanted, fetch, new_wanted, want
 from sumparts.embeddings.kernels.sampling import draw
-from sumparts.embeddings.kernels.sharing import Shared, own_row
+from sumparts.embeddings.kernels.sharing import Shared, own_row, trade
 from sumparts.embeddings.kernels.simd import (
     aligned_rows,
     columns,
@@ -30,6 +30,8 @@ GROUP = 4
 EXAMPLES_PER_NEGATIVE = 16
 _GROUPS_PER_NEGATIVE = EXAMPLES_PER_NEGATIVE // GROUP
 _SETS = 4
+# A frequent word moves far more often as a negative than as a target, so draws trade it too.
+_DRAWS_PER_TRADE = 3
 Rows = tuple[int, int, int, int]
 
 
@@ -78,9 +80,12 @@ def draw_all_negatives(predictor: Predictor) -> None:
 @inlined
 def _redraw(predictor: Predictor, negatives: Integers, first: int, stride: int) -> None:
     for slot in range(first, len(negatives), stride):
+        shared, trades = predictor.outputs, slot % _DRAWS_PER_TRADE == 0
+        if trades and negatives[slot] >= shared.first_copy:
+            trade(shared, negatives[slot] - shared.first_copy)
         word = draw(predictor.noise, predictor.state)
-        negatives[slot] = own_row(predictor.outputs, word)
-        want(predictor.wanted, predictor.outputs, word, False)
+        negatives[slot] = own_row(shared, word)
+        want(predictor.wanted, shared, word, trades)
 
 
 @inlined

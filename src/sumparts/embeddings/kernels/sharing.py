@@ -15,7 +15,8 @@ from sumparts.embeddings.kernels.simd import aligned_rows, columns, load, store
 
 # With more steps on a row unseen, threads all correct the same error, and overshoot.
 _MOST_UNSEEN_USES = 8
-_FEWEST_USES = 200
+# A rarer row would miss too large a share of its steps.
+_FEWEST_USES = 2000
 _MOST_COPY_BYTES = 32 << 20
 
 
