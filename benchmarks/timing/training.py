@@ -22,7 +22,7 @@ MODELS = {
     "fasttext": VectorSettings("fasttext", rate=0.05, epochs=3),
     "cbow-750": VectorSettings("cbow", rate=0.05, **_PAPER | {"sample": 1e-5}),
     "skipgram-750": VectorSettings("skipgram", rate=0.025, **_PAPER),
-    "fasttext-750": VectorSettings("fasttext", rate=0.05, **_PAPER | {"epochs": 2}),
+    "fasttext-750": VectorSettings("fasttext", rate=0.05, **_PAPER | {"epochs": 1}),
 }
 _OPTIONS = ("dim", "epochs", "negative", "sample", "rate")
 _POINCARE_EPOCHS = 50
