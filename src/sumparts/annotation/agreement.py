@@ -143,7 +143,7 @@ def _pair(first: str, second: str, values: Floats, level: Level, *, numeric: boo
         differing = (both[0] - both[1]) ** 2
         by_chance = both.var(axis=1).sum() + np.ptp(both.mean(axis=1)) ** 2
     kappa = 1 - np.mean(differing) / by_chance if np.ptp(both) else None
-    pearson = np.corrcoef(both).item(1) if numeric and np.ptp(both, axis=1).all() else None
+    pearson = np.corrcoef(*both)[0, 1] if numeric and np.ptp(both, axis=1).all() else None
     observed = round(float(np.mean(both[0] == both[1])), _PLACES)
     return Pair(first, second, both.shape[1], observed, _figure(kappa), _figure(pearson))
 

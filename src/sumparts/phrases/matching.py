@@ -10,6 +10,7 @@ from sumparts.corpus.words import Words
 from sumparts.indexing import find_keys, intern
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+"""2**64 over the golden ratio. The top bits of a product with it are well mixed (Knuth)."""
 _SHARED = -1
 """In a slot to which several numbers hash."""
 
