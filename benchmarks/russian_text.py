@@ -1,24 +1,13 @@
-"""Russian intake: tags and lemmas, mining, dictionary forms and speed, on one thread."""
-
-import os
-
-os.environ["POLARS_MAX_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
-
-import sys
-import tempfile
-from pathlib import Path
+"""Russian intake: tags and lemmas, mining and dictionary forms."""
 
 import numpy as np
 import polars as pl
 import pymorphy3
-from measuring import data_folder, show, timed
+from measuring import data_folder, show
 
-from sumparts.corpus.intake import Intake, write_corpus
 from sumparts.formats.corpus import read_blocks
-from sumparts.formats.streams import read_text
 from sumparts.languages import get_language
 from sumparts.languages.russian.spelling import fold, tidy
-from sumparts.languages.russian.tagger import load_tagger
 from sumparts.languages.tokens import Tokens, from_words
 
 HELD_OUT = ("gsd", "taiga", "poetry")
@@ -136,51 +125,11 @@ def dictionary_forms(gold: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def rate(code: str, text: str, folder: Path) -> float:
-    """Words a second, from a file to shards."""
-    (folder / "text.txt").write_text(text, encoding="utf-8")
-    language = get_language(code)
-    load_tagger.cache_clear()  # Forget the words of earlier runs.
-    seconds, _ = timed(
-        lambda: write_corpus(folder / "text.txt", folder / "shards", Intake(language))
-    )
-    return len(text.split()) / seconds
-
-
-def speed(data: Path) -> list[dict[str, object]]:
-    """The peer parses words that are already split, and writes nothing."""
-    english = "".join(read_text(data / "en/corpus/wikinews.txt.xz"))[:8_000_000]
-    rows = []
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for source, size in [
-            ("wikipedia", 350_000),
-            ("wikipedia", 8_000_000),
-            ("literature-2", 8_000_000),
-        ]:
-            text = "".join(read_text(data / f"ru/corpus/{source}.txt.xz"))[:size]
-            words = pl.Series([text[:300_000]]).str.extract_all(r"\w+")[0].to_list()
-            theirs = len(words) / timed(lambda w=words: sum(len(peer.parse(x)) for x in w))[0]
-            texts = {"ru": text, "en": english[:size]}
-            for code, sample in texts.items():
-                rate(code, sample[-350_000:], folder)
-            ours, in_english = (rate(code, sample, folder) for code, sample in texts.items())
-            rows.append(
-                {"text": source, "words": len(text.split()), "words/s": round(ours)}
-                | {"pymorphy3": round(theirs), "ratio": ours / theirs}
-                | {"English": round(in_english), "English ratio": in_english / ours}
-            )
-    return rows
-
-
 if __name__ == "__main__":
     data = data_folder()
-    if sys.argv[2:] == ["speed"]:
-        show(speed(data))
-    else:
-        tests = [data / f"ru/ud/ru_{name}-ud-test.conllu.xz" for name in HELD_OUT]
-        held_out = pl.concat(read_blocks(tests))
-        show(lemmas(held_out))
-        show(mining(held_out))
-        forms = dictionary_forms(pl.concat(read_blocks(sorted((data / "ru/ud").iterdir()))))
-        show(forms.group_by("head").agg(pl.len(), pl.col("unchanged", "right").mean()).sort("head"))
+    tests = [data / f"ru/ud/ru_{name}-ud-test.conllu.xz" for name in HELD_OUT]
+    held_out = pl.concat(read_blocks(tests))
+    show(lemmas(held_out))
+    show(mining(held_out))
+    forms = dictionary_forms(pl.concat(read_blocks(sorted((data / "ru/ud").iterdir()))))
+    show(forms.group_by("head").agg(pl.len(), pl.col("unchanged", "right").mean()).sort("head"))

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from measuring import show
-from timing import corpora, limits, queries, ratings, serving, training
+from timing import corpora, intake, limits, queries, ratings, serving, training
 from timing.inputs import SIZES, Inputs
 from timing.running import Row
 
@@ -22,6 +22,7 @@ FEATURES = {
     "vectors": queries.vectors,
     "http": serving.http,
     "review": serving.review,
+    "intake": intake.intake,
     "candidates": corpora.candidates,
     "hypernyms": corpora.hypernyms,
     "build": corpora.build,

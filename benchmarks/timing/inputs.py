@@ -52,23 +52,23 @@ class Inputs:
         (self.folder / self.size).mkdir(parents=True, exist_ok=True)
         return self.folder / self.size / name
 
-    def _text(self, lang: str = "en") -> str:
+    def text(self, lang: str = "en") -> str:
         text = "".join(read_text(self.data / _TEXTS[lang]))
         return text[: text.rfind("\n", 0, self.choose(600_000, None)) + 1]
 
     @made_once("corpus.txt")
     def corpus(self, path: Path) -> None:
-        path.write_text(self._text(), encoding="utf-8")
+        path.write_text(self.text(), encoding="utf-8")
 
     @made_once("tokens.txt")
     def tokens(self, path: Path) -> None:
-        lines = filter(None, self._text().lower().splitlines())
+        lines = filter(None, self.text().lower().splitlines())
         path.write_text("".join(" ".join(re.findall("[a-z]+", line)) + "\n" for line in lines))
 
     @made_once("document.txt")
     def document(self, path: Path, markup: str) -> None:
         """A page, or a shelf of books."""
-        text = self._text()[: self.choose(3_500, 16_000_000)]
+        text = self.text()[: self.choose(3_500, 16_000_000)]
         if markup == "html":
             lines = filter(None, text.replace("<", "&lt;").splitlines())
             text = "".join(f"<p>{line}</p>\n" for line in lines)
@@ -77,7 +77,7 @@ class Inputs:
     @made_once("phrases.txt")
     def phrases(self, path: Path, lang: str) -> None:
         """Pairs of neighbouring words, in the order of the text; most are new to the model."""
-        pairs = pl.Series([self._text(lang).lower()]).str.extract_all(r"\p{L}{3,} \p{L}{3,}")[0]
+        pairs = pl.Series([self.text(lang).lower()]).str.extract_all(r"\p{L}{3,} \p{L}{3,}")[0]
         path.write_text("\n".join(pairs.head(self.choose(100, 1_000_000))) + "\n", encoding="utf-8")
 
     @made_once("gensim.kv")

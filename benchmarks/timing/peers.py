@@ -59,12 +59,17 @@ def load_vectors(path: str) -> float:
     return rest_of(lambda: KeyedVectors.load_word2vec_format(path, limit=limit), rows / limit)
 
 
+def load_spacy():
+    import spacy
+
+    return spacy.load("en_core_web_sm", exclude=["parser", "ner"])
+
+
 def _tag_and_match(path: str, patterns: list[list[dict]] | None = None) -> float:
     """spaCy's tagger and lemmatiser, then its Matcher, or else a PhraseMatcher on lemmas."""
-    import spacy
     from spacy.matcher import Matcher, PhraseMatcher
 
-    nlp = spacy.load("en_core_web_sm", exclude=["parser", "ner"])
+    nlp = load_spacy()
     matcher = Matcher(nlp.vocab) if patterns else PhraseMatcher(nlp.vocab, attr="LEMMA")
     matcher.add("FOUND", patterns or list(nlp.pipe(["red tape", "think tank", "couch potato"])))
     text = Path(path).read_text(encoding="utf-8")

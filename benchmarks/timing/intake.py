@@ -1,0 +1,75 @@
+"""From a file to tagged and lemmatised shards, with both sides' models already loaded.
+
+Each figure comes from a new process that is pinned to its cores, as Polars would use them all.
+"""
+
+import multiprocessing
+import os
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from unittest import mock
+
+from measuring import timed
+
+from sumparts.corpus.intake import Intake, write_corpus
+from sumparts.execution.workers import Workers
+from sumparts.languages import get_language
+from sumparts.languages.russian.tagger import load_tagger
+from timing.inputs import Inputs
+from timing.peers import load_spacy
+from timing.running import THREADS, Peer, Row
+
+_PEER_CHARACTERS = 300_000
+
+
+def _ours(text: str, lang: str, threads: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+
+        def seconds(text: str) -> float:
+            (file := Path(folder, "text.txt")).write_text(text, encoding="utf-8")
+            shards, intake = Path(folder, "shards"), Intake(get_language(lang))
+            return timed(lambda: write_corpus(file, shards, intake, Workers(threads)))[0]
+
+        seconds(text[: len(text) // 20])
+        load_tagger.cache_clear()  # Forget the Russian words that have been analysed.
+        return seconds(text)
+
+
+def _spacy(text: str) -> float:
+    """In memory."""
+    nlp = load_spacy()
+    nlp(text[:1000])
+    return timed(lambda: sum(map(len, nlp.pipe(filter(None, text.splitlines())))))[0]
+
+
+def _pymorphy(text: str) -> float:
+    """It parses words that are already split, and chooses no reading."""
+    import pymorphy3
+
+    analyser, words = pymorphy3.MorphAnalyzer(), re.findall(r"\w+", text)
+    return timed(lambda: sum(len(analyser.parse(word)) for word in words))[0]
+
+
+def _pinned(cores: int, function: Callable[..., float], *arguments: object) -> float:
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:cores])
+    with (
+        mock.patch.dict(os.environ, POLARS_MAX_THREADS=str(cores), OMP_NUM_THREADS=str(cores)),
+        multiprocessing.get_context("spawn").Pool(1) as process,
+    ):
+        os.sched_setaffinity(0, allowed)
+        return process.apply(function, arguments)
+
+
+def intake(inputs: Inputs) -> Iterator[Row]:
+    for lang, name, theirs in [("en", "spaCy*", _spacy), ("ru", "pymorphy3*", _pymorphy)]:
+        text = inputs.text(lang)
+        sample, size = text[:_PEER_CHARACTERS], f"{len(text.split()):,} words"
+        peer = Peer(name, _pinned(1, theirs, sample) * len(text) / len(sample))
+        alone = _pinned(1, _ours, text, lang, 1)
+        yield Row(f"intake, {lang}", "API, warm, 1 core", size, alone, None, peer)
+        if (lang, inputs.size) == ("en", "large"):
+            shared, peer = _pinned(THREADS, _ours, text, lang, THREADS), Peer("one core", alone)
+            yield Row(f"intake, {lang}", f"API, warm, {THREADS} cores", size, shared, None, peer)
