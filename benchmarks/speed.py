@@ -5,6 +5,7 @@ Each run is a new process, so its time includes starting Python, importing and l
 
 import argparse
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -52,15 +53,13 @@ def main() -> None:
         os.environ.pop(name, None)
     rows: list[Row] = []
     with tempfile.TemporaryDirectory() as scratch:
-        try:
-            for name in options.features or FEATURES:
-                for size in [options.size] if options.size else SIZES:
-                    inputs = Inputs(
-                        options.data, options.keep or Path(scratch), size, options.whole
-                    )
-                    rows.extend(FEATURES[name](inputs))
-        finally:  # An interrupted run still shows what it has.
-            show([row.record() for row in rows])
+        for name in options.features or FEATURES:
+            for size in [options.size] if options.size else SIZES:
+                inputs = Inputs(options.data, options.keep or Path(scratch), size, options.whole)
+                for row in FEATURES[name](inputs):
+                    print(row, file=sys.stderr)
+                    rows.append(row)
+    show([row.record() for row in rows])
 
 
 if __name__ == "__main__":

@@ -72,7 +72,9 @@ def build(inputs: Inputs) -> Iterator[Row]:
             (*SUMPARTS, "discover", "--model", folder),
         ],
     }
-    for interface, commands in programs.items():
+    # On the large input the API would only repeat the command's time.
+    for interface in inputs.choose(programs, ["command"]):
+        commands = programs[interface]
         shutil.rmtree(folder, ignore_errors=True)  # Or else the build would resume.
         seconds, megabytes, _ = zip(*(run_process(*command) for command in commands), strict=True)
         yield Row(

@@ -164,14 +164,31 @@ def build(corpus: str, tokens: str, settings: str, joined: str) -> float:
 
 
 def poincare(path: str, epochs: str) -> float:
-    """Indexes the whole graph, then trains on a bounded number of its batches of ten edges."""
+    """A bounded number of gensim's batches of ten edges, drawn from the whole graph.
+
+    Its own indexing is quadratic in the terms, so that is done for it, and is not counted.
+    """
+    import numpy as np
+    import polars as pl
     from gensim.models.poincare import PoincareModel
 
-    model = PoincareModel([line.split("\t") for line in lines_of(path)], negative=2, burn_in=0)
-    edges = model.all_relations
-    drawn = model._np_random.permutation(len(edges))[: 10 * _POINCARE_BATCHES]
-    model.all_relations = [edges[edge] for edge in drawn]
-    return rest_of(lambda: model.train(epochs=1), int(epochs) * len(edges) / len(drawn))
+    from sumparts.indexing import intern
+
+    start = time.perf_counter()
+    table = pl.read_csv(path, separator="\t", has_header=False, quote_char=None)
+    terms, ids = intern(pl.concat(table))
+    edges = np.random.default_rng(0).permutation(ids.reshape(2, -1).T)
+    drawn = edges[: 10 * _POINCARE_BATCHES]
+    model = PoincareModel([("a", "b")], negative=2, burn_in=0)
+    model.kv.index_to_key = terms.to_list()
+    model.kv.expandos["count"] = np.bincount(ids)
+    model.node_relations.clear()
+    model.build_vocab([])
+    for hyponym, hypernym in edges[np.isin(edges[:, 0], drawn[:, 0])].tolist():
+        model.node_relations[hyponym].add(hypernym)
+    model.all_relations = list(map(tuple, drawn.tolist()))
+    indexing = time.perf_counter() - start
+    return rest_of(lambda: model.train(epochs=1), int(epochs) * len(edges) / len(drawn)) - indexing
 
 
 if __name__ == "__main__":
