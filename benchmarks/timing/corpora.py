@@ -10,11 +10,12 @@ from measuring import run_process, timed
 
 from sumparts.config import BuildSettings
 from sumparts.corpus.intake import Intake, temporary_corpus
+from sumparts.corpus.shards import Corpus
 from sumparts.execution.workers import Workers
 from sumparts.languages import get_language
 from sumparts.phrases.candidates import mine_candidates
 from timing.inputs import Inputs, words_in
-from timing.running import SUMPARTS, THREADS, Peer, Row, peer, quoted, time_job
+from timing.running import SUMPARTS, THREADS, Peer, Row, peer, pinned, quoted, time_job
 
 
 def candidates(inputs: Inputs) -> Iterator[Row]:
@@ -31,17 +32,18 @@ def candidates(inputs: Inputs) -> Iterator[Row]:
     # Counting alone: each side starts from text that it has already split, and ends with a list.
     sentences = [line.split() for line in inputs.tokens().read_text().splitlines()]
     theirs = Peer("gensim Phrases", timed(lambda: Phrases(sentences).export_phrases())[0])
+    with temporary_corpus(corpus, Intake(get_language("en")), Workers(THREADS)) as shards:
+        for cores in (1, THREADS):
+            seconds = pinned(cores, _count_phrases, shards.on_threads(cores))
+            yield Row("phrase counting", f"API, warm, {cores} core(s)", size, seconds, None, theirs)
+
+
+def _count_phrases(shards: Corpus) -> float:
     english = get_language("en")
-    with temporary_corpus(corpus, Intake(english), Workers(THREADS)) as shards:
-        for threads in (1, THREADS):
-            own = shards.on_threads(threads)
-            seconds = min(
-                timed(lambda own=own: mine_candidates(own, english, own.word_counts(), 5))[0]
-                for _ in range(2)
-            )
-            yield Row(
-                "phrase counting", f"API, warm, {threads} thread(s)", size, seconds, None, theirs
-            )
+    return min(
+        timed(lambda: mine_candidates(shards, english, shards.word_counts(), 5))[0]
+        for _ in range(2)
+    )
 
 
 def hypernyms(inputs: Inputs) -> Iterator[Row]:

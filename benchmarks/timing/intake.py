@@ -1,15 +1,9 @@
-"""From a file to tagged and lemmatised shards, with both sides' models already loaded.
+"""From a file to tagged and lemmatised shards, with both sides' models already loaded."""
 
-Each figure comes from a new process that is pinned to its cores, as Polars would use them all.
-"""
-
-import multiprocessing
-import os
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from unittest import mock
 
 from measuring import timed
 
@@ -19,7 +13,7 @@ from sumparts.languages import get_language
 from sumparts.languages.russian.tagger import load_tagger
 from timing.inputs import Inputs
 from timing.peers import load_spacy
-from timing.running import THREADS, Peer, Row
+from timing.running import THREADS, Peer, Row, pinned
 
 _PEER_CHARACTERS = 300_000
 
@@ -52,24 +46,13 @@ def _pymorphy(text: str) -> float:
     return timed(lambda: sum(len(analyser.parse(word)) for word in words))[0]
 
 
-def _pinned(cores: int, function: Callable[..., float], *arguments: object) -> float:
-    allowed = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, sorted(allowed)[:cores])
-    with (
-        mock.patch.dict(os.environ, POLARS_MAX_THREADS=str(cores), OMP_NUM_THREADS=str(cores)),
-        multiprocessing.get_context("spawn").Pool(1) as process,
-    ):
-        os.sched_setaffinity(0, allowed)
-        return process.apply(function, arguments)
-
-
 def intake(inputs: Inputs) -> Iterator[Row]:
     for lang, name, theirs in [("en", "spaCy*", _spacy), ("ru", "pymorphy3*", _pymorphy)]:
         text = inputs.text(lang)
         sample, size = text[:_PEER_CHARACTERS], f"{len(text.split()):,} words"
-        peer = Peer(name, _pinned(1, theirs, sample) * len(text) / len(sample))
-        alone = _pinned(1, _ours, text, lang, 1)
+        peer = Peer(name, pinned(1, theirs, sample) * len(text) / len(sample))
+        alone = pinned(1, _ours, text, lang, 1)
         yield Row(f"intake, {lang}", "API, warm, 1 core", size, alone, None, peer)
         if (lang, inputs.size) == ("en", "large"):
-            shared, peer = _pinned(THREADS, _ours, text, lang, THREADS), Peer("one core", alone)
+            shared, peer = pinned(THREADS, _ours, text, lang, THREADS), Peer("one core", alone)
             yield Row(f"intake, {lang}", f"API, warm, {THREADS} cores", size, shared, None, peer)

@@ -1,10 +1,13 @@
 """Timing one job, in a new process for each interface and for its peer."""
 
+import multiprocessing
+import os
 import statistics
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 from measuring import Run, run_process
 
@@ -76,6 +79,18 @@ def time_job(
         if program:
             run = typical(*program)
             yield Row(feature, interface, described, run.seconds, run.megabytes, against)
+
+
+def pinned(cores: int, function: Callable[..., float], *arguments: object) -> float:
+    """Call a function in a new process that has so many cores, as Polars would use them all."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:cores])
+    with (
+        mock.patch.dict(os.environ, POLARS_MAX_THREADS=str(cores), OMP_NUM_THREADS=str(cores)),
+        multiprocessing.get_context("spawn").Pool(1) as process,
+    ):
+        os.sched_setaffinity(0, allowed)
+        return process.apply(function, arguments)
 
 
 def quoted(path: Path) -> str:
