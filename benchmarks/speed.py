@@ -32,7 +32,7 @@ FEATURES = {
     "ratings": ratings.evaluate_and_fit,
     "agreement": ratings.agreement,
     **training.FEATURES,
-    "limits": limits.limits,
+    **limits.FEATURES,
 }
 
 

@@ -99,7 +99,7 @@ def _word2vec_work(
     return [settings.epochs * operations, settings.epochs * rows]
 
 
-def limits(inputs: Inputs) -> Iterator[Row]:
+def word2vec(models: dict[str, VectorSettings], inputs: Inputs) -> Iterator[Row]:
     if inputs.size == "small":
         return
     no_phrases = pl.Series(dtype=pl.String)
@@ -108,8 +108,7 @@ def limits(inputs: Inputs) -> Iterator[Row]:
         corpus_trainer(corpus, corpus.word_counts(), no_phrases, min_count=5) as trainer,
     ):
         ids, vocabulary = trainer.stream.ids, Vocabulary.of(trainer.stream, 5, None)
-        for name, epochs in _EPOCHS.items():
-            settings = replace(MODELS[name], epochs=epochs)
+        for name, settings in models.items():
 
             def train(threads: int, ids: np.ndarray = ids, own: VectorSettings = settings) -> None:
                 train_word2vec(ids, vocabulary, own, threads, np.random.default_rng(0))
@@ -119,6 +118,11 @@ def limits(inputs: Inputs) -> Iterator[Row]:
                 name, train, settings.dim, *_word2vec_work(ids, vocabulary, settings)
             )
 
+
+def poincare(inputs: Inputs) -> Iterator[Row]:
+    """Ten epochs, with the indexing of the graph."""
+    if inputs.size == "small":
+        return
     pairs, ball = read_pairs(inputs.edges()), PoincareSettings(epochs=10, burn_in=0)
     train_poincare(pairs[:10], ball, quiet=True)
     # Measuring a point against the hyponym takes 5 operations a dimension, and moving both takes 7.
@@ -130,3 +134,15 @@ def limits(inputs: Inputs) -> Iterator[Row]:
         steps * others * 12 * ball.dim,
         steps * (others + 1),
     )
+
+
+def _models(dim: int) -> dict[str, VectorSettings]:
+    chosen = (name for name in _EPOCHS if MODELS[name].dim == dim)
+    return {name: replace(MODELS[name], epochs=_EPOCHS[name]) for name in chosen}
+
+
+FEATURES = {
+    "limits": partial(word2vec, _models(100)),
+    "limits-750": partial(word2vec, _models(750)),
+    "limits-poincare": poincare,
+}
