@@ -208,8 +208,6 @@ class BuildSettings:
     """Where the other settings came from; see also `as_published`."""
     min_phrase_count: int = 3
     """The fewest uses of a mined phrase."""
-    max_phrases: int = 1_000_000
-    """The most phrases to mine, the commonest first. Each takes about 2 KB while it is built."""
     min_join_count: int | None = None
     """The fewest uses for which a mined phrase gets a vector; see `join_count`."""
     alpha: float = 0.4
@@ -223,6 +221,8 @@ class BuildSettings:
     )
     pairs: PairSettings = PairSettings()
     poincare: PoincareSettings = PoincareSettings()
+    max_phrases: int = 1_000_000
+    """The most phrases to mine, the commonest first. Each takes about 2 KB while it is built."""
 
     def __post_init__(self) -> None:
         check_range("min-phrase-count", self.min_phrase_count, 1)

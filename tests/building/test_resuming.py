@@ -104,6 +104,11 @@ def test_a_changed_alpha_gives_the_scores_of_a_new_build(build, settings, toy_co
     assert before != after == new.score("couch potato", "paper").score
 
 
+def test_one_thread_takes_no_training_from_several(build, settings, toy_corpus, tmp_path):
+    sumparts.build(toy_corpus, tmp_path / "m", settings=settings, threads=2)
+    assert build() == ["vectors", "words", "ball", "signals"]
+
+
 def test_an_added_file_is_the_only_one_tagged(build, toy_corpus, tagged, tmp_path):
     (corpus := tmp_path / "corpus").mkdir()
     shutil.copy(toy_corpus, corpus / "a.txt")

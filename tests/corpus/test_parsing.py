@@ -64,6 +64,13 @@ def test_dependencies_decide_where_the_pipeline_gives_them(text, tmp_path):
     assert found.select("phrase", "frequency").rows() == [("casa blanca", 1)]
 
 
+def test_a_pipeline_that_is_saved_again_is_loaded_again(text, tmp_path):
+    for tag, patterns in [("ADJ", ["NOUN ADJ"]), ("VERB", [])]:
+        name = saved_pipeline(tmp_path / "pipeline", TAGS | {"blanca": tag, "blancas": tag})
+        found = stages.candidates(text, lang="es", spacy=name, min_count=1)
+        assert found["pattern"].to_list() == patterns
+
+
 def test_each_mistake_names_its_remedy(pipeline, text, tmp_path, monkeypatch):
     for lang, name, remedy in [
         ("en", pipeline, "add --lang es"),

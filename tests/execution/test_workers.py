@@ -1,5 +1,6 @@
 import logging
 import os
+import time
 
 import numpy as np
 import polars as pl
@@ -31,6 +32,22 @@ def test_a_map_keeps_order_reads_little_ahead_and_passes_on_errors(method, caplo
     assert caplog.messages == ["skipped 1 page"]
     with pytest.raises(DataError, match=r"^damaged$"):
         next(results)
+
+
+def test_a_process_that_the_system_ends_gives_a_plain_error():
+    with pytest.raises(DataError, match="lower --threads"):
+        list(Workers(2).map_python(os._exit, [1, 1]))
+
+
+def test_a_map_that_is_abandoned_does_not_finish_its_jobs(tmp_path):
+    def job(seconds):
+        time.sleep(seconds)
+        (tmp_path / str(seconds)).touch()
+
+    results = Workers(2).map_python(job, [0, 60, 60])
+    next(results)
+    results.close()
+    assert [file.name for file in tmp_path.iterdir()] == ["0"]
 
 
 def test_tables_larger_than_the_budget_spill_and_sum_right(tmp_path):

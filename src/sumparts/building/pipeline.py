@@ -187,7 +187,7 @@ class Pipeline:
 
     def _train_vectors(self, corpus: Corpus, mined: Folder, own: Vectors | None) -> Folder:
         settings, as_published = self.settings.vectors, self.settings.as_published
-        inputs = own or (mined.path.name, settings, as_published, self.seed)
+        inputs = own or (mined.path.name, settings, as_published, self.seed, self.workers.repeats)
 
         def train() -> Vectors:
             with corpus_trainer(
@@ -240,7 +240,8 @@ class Pipeline:
                 named = pl.concat([named, self.base.hypernyms]).unique(maintain_order=True)
             folder.write_table("hypernyms", named.sort("key", maintain_order=True))
 
-        return self._stage("ball", (words.path.name, settings.pairs, settings.poincare), fill)
+        inputs = words.path.name, settings.pairs, settings.poincare, self.workers.repeats
+        return self._stage("ball", inputs, fill)
 
     def _gather_signals(
         self, corpus: Corpus, words: Folder, vectors: Folder, ball: Folder

@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.corpus.batches import Batch, plan_batches
-from sumparts.corpus.parsing import load_parser
+from sumparts.corpus.parsing import load_parser, parser_fingerprint
 from sumparts.corpus.shards import INDEX, SHARD_FILES, Corpus, write_shard
 from sumparts.errors import DataError, UsageError
 from sumparts.execution.cache import Cache, link_or_copy
@@ -61,7 +61,7 @@ class Intake:
 
     def fingerprint(self) -> str:
         code = self.language and self.language.code
-        parser = load_parser(self.spacy, code).fingerprint() if self.spacy and code else None
+        parser = parser_fingerprint(self.spacy, code) if self.spacy and code else None
         return fingerprint(code, self.encoding, parser, self.text_field)
 
     def tokens(self, block: Block) -> Tokens:

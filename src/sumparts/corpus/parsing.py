@@ -79,6 +79,12 @@ def load_parser(name: str, code: str) -> Parser:
     return Parser(name, code)
 
 
+def parser_fingerprint(name: str, code: str) -> str:
+    """It is loaded anew, as a program may have trained it again since it last read a corpus."""
+    load_parser.cache_clear()
+    return load_parser(name, code).fingerprint()
+
+
 def _pieces(text: str) -> Iterator[tuple[str, str]]:
     """Each line, with the breaks that open it: one for a sentence, and two for a document."""
     breaks = -1

@@ -34,9 +34,14 @@ def ordered_map(
 
 
 def in_order(
-    submit: Callable[[Item], "Future[Result]"], items: Iterable[Item], at_once: int
+    submit: Callable[[Item], "Future[Result]"],
+    items: Iterable[Item],
+    at_once: int,
+    *,
+    cancel: bool = True,
 ) -> Iterator[Result]:
-    """The results of jobs, of which enough are submitted to keep `at_once` of them running."""
+    """The results of jobs, of which enough are submitted to keep `at_once` of them running.
+    With `cancel`, those that still wait are dropped if the results are abandoned."""
     running: deque[Future[Result]] = deque()
     try:
         for item in items:
@@ -46,5 +51,5 @@ def in_order(
         while running:
             yield running.popleft().result()
     finally:
-        for future in running:
+        for future in running if cancel else ():
             future.cancel()

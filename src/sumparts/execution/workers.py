@@ -3,8 +3,10 @@
 import itertools
 import logging
 import os
+import signal
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -12,6 +14,7 @@ from logging.handlers import BufferingHandler
 from pathlib import Path
 
 from sumparts.config import DEFAULT_MEMORY, check_range
+from sumparts.errors import DataError
 from sumparts.execution.threads import Item, Result, in_order, ordered_map
 
 Reported = tuple[Result, list[tuple[int, str]]]
@@ -38,6 +41,11 @@ class Workers:
     def __post_init__(self) -> None:
         check_range("memory", self.memory, _LEAST_MEMORY, 1e6)
 
+    @property
+    def repeats(self) -> bool:
+        """Whether a seed fixes a training. One that it did not fix must not stand in for one."""
+        return self.threads == 1
+
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """For jobs that take one core each. Results come in order."""
         return ordered_map(function, items, self.threads)
@@ -55,9 +63,23 @@ class Workers:
             yield from map(function, items)
             return
         # The time limit ends the processes of a build that was killed.
-        with ProcessPoolExecutor(len(first), timeout=_IDLE_SECONDS) as pool:
+        pool = ProcessPoolExecutor(
+            len(first), timeout=_IDLE_SECONDS,
+            initializer=partial(signal.signal, signal.SIGINT, signal.SIG_IGN),
+        )  # fmt: skip
+        try:
             submit = partial(pool.submit, call_elsewhere, function)
-            yield from map(relay, in_order(submit, items, len(first)))
+            yield from map(relay, in_order(submit, items, len(first), cancel=False))
+        except BrokenExecutor as error:
+            raise DataError(
+                "a worker process was ended, perhaps for lack of memory; lower --threads"
+            ) from error
+        except BaseException:
+            # The jobs that were handed out could run on for minutes. None was cancelled, since
+            # loky fails to end its processes if it meets one that was.
+            pool.shutdown(kill_workers=True)
+            raise
+        pool.shutdown()
 
     def map_trainings(
         self, function: Callable[[Item, int], Result], items: Iterable[Item]

@@ -103,4 +103,5 @@ class Workspace:
             return Vectors(terms, self._trainers[stream].train(settings).lookup(terms))
 
         name = f"{settings.architecture} {settings.dim}{'' if joined else ' unjoined'}"
-        return self.stored.vectors(name, train, settings, self.seed, terms, joined)
+        inputs = settings, self.seed, self.workers.repeats, terms, joined
+        return self.stored.vectors(name, train, *inputs)
