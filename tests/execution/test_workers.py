@@ -1,5 +1,7 @@
 import logging
 import os
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -48,6 +50,23 @@ def test_a_map_that_is_abandoned_does_not_finish_its_jobs(tmp_path):
     next(results)
     results.close()
     assert [file.name for file in tmp_path.iterdir()] == ["0"]
+
+
+NEVER_DONE = """
+import signal, threading
+from concurrent.futures import Future
+signal.signal(signal.SIGINT, signal.default_int_handler)
+import polars
+from sumparts.execution.threads import in_order
+
+threading.Timer(0.3, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+next(in_order(lambda _: Future(), [1], 1))
+"""
+
+
+def test_control_c_ends_the_wait_for_a_job():
+    done = subprocess.run([sys.executable, "-c", NEVER_DONE], capture_output=True, timeout=60)
+    assert b"KeyboardInterrupt" in done.stderr
 
 
 def test_tables_larger_than_the_budget_spill_and_sum_right(tmp_path):

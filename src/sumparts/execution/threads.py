@@ -4,12 +4,14 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import TypeVar
 
 from sumparts.config import check_range
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_SECONDS_DEAF = 0.2
 
 
 def thread_count(requested: int | None) -> int:
@@ -47,9 +49,17 @@ def in_order(
         for item in items:
             running.append(submit(item))
             if len(running) > 2 * at_once:
-                yield running.popleft().result()
+                yield _result(running.popleft())
         while running:
-            yield running.popleft().result()
+            yield _result(running.popleft())
     finally:
         for future in running if cancel else ():
             future.cancel()
+
+
+def _result(future: "Future[Result]") -> Result:
+    """Once Polars is imported, Ctrl-C no longer breaks into a wait that has no time limit."""
+    while not future.done():
+        with suppress(TimeoutError):
+            future.exception(_SECONDS_DEAF)
+    return future.result()
