@@ -9,6 +9,7 @@ from measuring import timed
 
 from sumparts.corpus.intake import Intake, write_corpus
 from sumparts.execution.workers import Workers
+from sumparts.formats.streams import read_text
 from sumparts.languages import get_language
 from sumparts.languages.russian.tagger import load_tagger
 from timing.inputs import Inputs
@@ -16,6 +17,15 @@ from timing.peers import load_spacy
 from timing.running import THREADS, Peer, Row, pinned
 
 _PEER_CHARACTERS = 300_000
+
+
+def _text(inputs: Inputs, lang: str) -> str:
+    """Neither tagger was trained on any of it."""
+    if lang == "ru":
+        return inputs.text(lang)[: inputs.choose(350_000, None)]
+    files = sorted((inputs.data / "en/extra-sentences").iterdir())
+    text = "".join(chunk for file in files for chunk in read_text(file))
+    return text[2_000_000 : inputs.choose(2_300_000, None)]
 
 
 def _ours(text: str, lang: str, threads: int) -> float:
@@ -48,7 +58,7 @@ def _pymorphy(text: str) -> float:
 
 def intake(inputs: Inputs) -> Iterator[Row]:
     for lang, name, theirs in [("en", "spaCy*", _spacy), ("ru", "pymorphy3*", _pymorphy)]:
-        text = inputs.text(lang)
+        text = _text(inputs, lang)
         sample, size = text[:_PEER_CHARACTERS], f"{len(text.split()):,} words"
         peer = Peer(name, pinned(1, theirs, sample) * len(text) / len(sample))
         alone = pinned(1, _ours, text, lang, 1)
