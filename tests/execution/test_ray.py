@@ -84,11 +84,12 @@ class TestTwoNodes:
 
     @pytest.mark.skipif(not Path("/proc/self/cwd").exists(), reason="needs Linux's /proc")
     def test_a_folder_that_nodes_do_not_share_is_named(self, cluster, tmp_path):
+        (tmp_path / "only here").mkdir()
         descriptor = os.open(tmp_path, os.O_RDONLY)
         with start_workers(ray=cluster.address) as workers:
             workers.check_shared(tmp_path)
             with pytest.raises(UsageError, match="cannot see"):
-                workers.check_shared(Path(f"/proc/self/fd/{descriptor}"))
+                workers.check_shared(Path(f"/proc/self/fd/{descriptor}/only here"))
         os.close(descriptor)
 
     def test_a_build_that_loses_a_node_equals_the_local_one(

@@ -29,7 +29,7 @@ from sumparts.signals.register import learn_register, register_signals
 from sumparts.signals.space import WordSpace, encode, make_space
 from sumparts.signals.substitution import substitution_signals
 from sumparts.signals.taxonomy import taxonomy_signals
-from sumparts.vectors import Vectors
+from sumparts.vectors import Vectors, blocks
 
 _WORD_COLUMNS = ["key", "count", "capitalised"]
 # A phrase needs this many uses to count in its words' families.
@@ -83,7 +83,8 @@ def extend_space(space: WordSpace, words: pl.Series, corpus: Corpus) -> WordSpac
     reading = read_uses(lambda observe: corpus.map(observe, "Placing new words"), new, None, space)
     rows = new.to_frame("key").with_columns(count=_RARE_WORD_COUNT, capitalised=0)
     table = pl.concat([space.table, rows], how="diagonal_relaxed")
-    return replace(space, table=table, codes=np.vstack([space.codes, encode(reading.contexts)]))
+    codes = [encode(reading.contexts[part]) for part in blocks(len(new))]
+    return replace(space, table=table, codes=np.vstack([space.codes, *codes]))
 
 
 @dataclass(frozen=True)

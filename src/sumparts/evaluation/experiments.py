@@ -85,6 +85,7 @@ def search_grid(
         start_workers(threads, ray) as workers,
         progress_bar("Training balls", len(CELLS), "balls") as advance,
     ):
+        workers.check_shared(store.folder.path)
         for cell in workers.map(score_cell, CELLS):
             cells.append(cell)
             advance(1)

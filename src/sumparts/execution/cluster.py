@@ -3,7 +3,6 @@
 import logging
 import os
 import socket
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -44,17 +43,19 @@ class Cluster(Workers):
     def check_shared(self, folder: Path) -> None:
         from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-        with tempfile.NamedTemporaryFile(dir=folder) as marker, _plain_errors():
-            look = ray.remote(lambda file: (file.exists(), code_fingerprint()))
+        with _plain_errors():
+            look = ray.remote(lambda path: (path.is_dir(), code_fingerprint()))
             answers = [
                 look.options(
                     num_cpus=0, scheduling_strategy=NodeAffinitySchedulingStrategy(node, soft=True)
-                ).remote(Path(marker.name))
+                ).remote(folder.absolute())
                 for node in _cores()
             ]
             sees_folder, versions = zip(*ray.get(answers), strict=True)
         if set(versions) != {code_fingerprint()}:
-            raise UsageError("a Ray node has another version of sumparts; install this one on all")
+            raise UsageError(
+                "a Ray node has other versions of sumparts or its libraries; install the same on all"
+            )
         if not all(sees_folder):
             raise UsageError(
                 f"a Ray node cannot see {folder}; put the model, --work or else TMPDIR on storage "

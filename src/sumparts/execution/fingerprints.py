@@ -7,12 +7,15 @@ import os
 import secrets
 from collections.abc import Iterable
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 _PACKAGE = Path(__file__).parents[1]
+# Those whose upgrade can change the tokens or the lemmas of a text.
+_TEXT_LIBRARIES = ("mwparserfromhell", "polars", "pymorphy3-dicts-ru", "simplemma")
 
 
 def fingerprint(*inputs: object) -> str:
@@ -51,4 +54,5 @@ def files_fingerprint(sources: Iterable[str | os.PathLike[str]]) -> str:
 def code_fingerprint() -> str:
     """The version number is not enough: a clone keeps it from one commit to the next."""
     files = sorted({*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("languages/**/*.*")})
-    return files_fingerprint(file for file in files if "__pycache__" not in file.parts)
+    code = files_fingerprint(file for file in files if "__pycache__" not in file.parts)
+    return fingerprint(code, [metadata.version(library) for library in _TEXT_LIBRARIES])

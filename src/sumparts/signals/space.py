@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.arrays import Floats, Integers
-from sumparts.vectors import Vectors, row_dots, unit
+from sumparts.vectors import Vectors, blocks, row_dots, unit
 
 DIM = 128
 _AXES = 16
@@ -36,7 +36,10 @@ class WordSpace:
 
     @cached_property
     def vectors(self) -> Floats:
-        return np.nan_to_num(unit(self.codes.astype(np.float32)))
+        vectors = np.empty(self.codes.shape, np.float32)
+        for part in blocks(len(vectors)):
+            vectors[part] = np.nan_to_num(unit(self.codes[part].astype(np.float32)))
+        return vectors
 
     @cached_property
     def weights(self) -> Floats:
