@@ -44,7 +44,9 @@ def train_word2vec(
     if is_fasttext:
         subwords, input_uses = most_used_first(find_subwords(vocabulary.keys, settings), word_uses)
     inputs, outputs = share(input_uses, dim, threads), share(word_uses, dim, threads)
-    randomise(inputs[0].matrix[: len(input_uses), :dim], 1 / dim, random)
+    # Past 100 dimensions word2vec's 1 / dim starts the vectors so short that they learn late.
+    reach = max(1 / dim, 0.1 / dim**0.5)
+    randomise(inputs[0].matrix[: len(input_uses), :dim], reach, random)
     trade_all(inputs)
     idle = deque(range(threads))
 
