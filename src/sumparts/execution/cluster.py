@@ -54,7 +54,7 @@ class Cluster(Workers):
             sees_folder, versions = zip(*ray.get(answers), strict=True)
         if set(versions) != {code_fingerprint()}:
             raise UsageError(
-                "a Ray node has other versions of sumparts or its libraries; install the same on all"
+                "a Ray node differs in sumparts or its libraries; install the same on all"
             )
         if not all(sees_folder):
             raise UsageError(
