@@ -75,7 +75,8 @@ def test_a_large_archive_is_read_whole_or_refused(tmp_path, monkeypatch, suffix,
     steps = []
     assert b"".join(streams.read_bytes(file, steps.append, threads)) == text
     assert sum(steps) == pytest.approx(file.stat().st_size, abs=100)
-    for damaged in (first + second[:-500], first + b"?" + second[1:], first[:-20] + second):
+    headless = [first + b"?" + stream[1:] for stream in (second, compress(b"a short one"))]
+    for damaged in (first + second[:-500], *headless, first[:-20] + second):
         file.write_bytes(damaged)
         with pytest.raises(DataError, match="truncated or damaged"):
             list(streams.read_bytes(file, threads=threads))

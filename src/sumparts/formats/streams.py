@@ -71,21 +71,36 @@ def read_bytes(source: Source, advance: Advance | None = None, threads: int = 1)
             ) from error
 
 
+class _Watched(io.BufferedReader):
+    """Remembers the last block that was read, which is empty if the reader came to the end."""
+
+    last = b""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        self.last = super().read(size)
+        return self.last
+
+    def close(self) -> None:
+        """The file beneath is its opener's to close."""
+
+
 def _decompress(stored: BinaryIO) -> Iterator[tuple[bytes, int]]:
     """Each chunk, and how far into the stored bytes it reaches."""
     from xopen import xopen
 
-    stream, position = xopen(stored, "rb", threads=0), 0
+    watched = _Watched(cast(io.RawIOBase, stored))
+    stream, position = xopen(watched, "rb", threads=0), 0
     while chunk := stream.read(_CHUNK_BYTES):
         position = stored.tell() if stored.seekable() else position + len(chunk)
         yield chunk, position
-    if stream is not stored:
-        _check_is_finished(stored)
+    if stream is not watched:
+        _check_is_finished(watched, watched.last)
 
 
-def _check_is_finished(stored: BinaryIO) -> None:
-    """Decompressors take a damaged header between two streams for the end of the file."""
-    if stored.read(_CHUNK_BYTES).strip(b"\0"):
+def _check_is_finished(stored: BinaryIO, last_block: bytes = b"") -> None:
+    """Decompressors take a damaged header between two streams for the end of the file, and drop
+    the rest of the block that it is in. Only zeros may follow the last stream."""
+    if (last_block[-1:] + stored.read(_CHUNK_BYTES)).strip(b"\0"):
         raise ValueError("one of its streams does not open")
 
 
