@@ -115,7 +115,10 @@ if __name__ == "__main__":
         stages = measure_build(text, "--pairs", pairs, "-o", model)
         store = sumparts.load(model).store
         stored = sum({f.stat().st_ino: f.stat().st_size for f in model.rglob("*")}.values())
-        sizes_built = {"vectors": len(store.vectors("this").keys), "GB on disk": stored / 1e9}
+        sizes_built = {
+            "vectors": len(store.folder.read_table("vectors")),
+            "GB on disk": stored / 1e9,
+        }
         show([store.manifest["corpus"] | sizes_built])
         seconds, peaks = zip(*stages.values(), strict=True)
         columns |= {"stage": list(stages), f"s x{copies}": seconds, f"GB x{copies}": peaks}

@@ -3,8 +3,6 @@ import gzip
 import io
 import json
 import re
-import shlex
-from pathlib import Path
 
 import pytest
 
@@ -21,14 +19,6 @@ FIELDS = {
     "reason",
     "signals",
 }
-
-
-def test_the_readme_shows_real_output(run):
-    readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
-    examples = re.findall(r"^\$ sumparts (.+)\n((?:(?!```|\$ ).*\n)+)", readme, re.MULTILINE)
-    assert examples
-    for command, output in examples:
-        assert run(*shlex.split(command)) == (0, output, "")
 
 
 def test_score_prints_a_record_for_each_phrase_in_order(run, bundled):

@@ -5,8 +5,10 @@ import logging
 import os
 import signal
 import tempfile
+import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -67,16 +69,23 @@ class Workers:
             len(first), timeout=_IDLE_SECONDS,
             initializer=partial(signal.signal, signal.SIGINT, signal.SIG_IGN),
         )  # fmt: skip
+        newest: deque[Future[Reported[Result]]] = deque(maxlen=1)
+
+        def submit(item: Item) -> "Future[Reported[Result]]":
+            newest.append(pool.submit(call_elsewhere, function, item))
+            return newest[0]
+
         try:
-            submit = partial(pool.submit, call_elsewhere, function)
             yield from map(relay, in_order(submit, items, len(first), cancel=False))
         except BrokenExecutor as error:
             raise DataError(
                 "a worker process was ended, perhaps for lack of memory; lower --threads"
             ) from error
         except BaseException:
-            # The jobs that were handed out could run on for minutes. None was cancelled, since
-            # loky fails to end its processes if it meets one that was.
+            # The jobs that were handed out could run on for minutes. loky fails to end them if it
+            # meets one that was cancelled, or that it has not yet queued, which takes a moment.
+            while not all(future.running() or future.done() for future in newest):
+                time.sleep(0.001)
             pool.shutdown(kill_workers=True)
             raise
         pool.shutdown()
