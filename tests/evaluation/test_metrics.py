@@ -44,6 +44,14 @@ def test_the_interval_matches_scipy(sample):
     )
 
 
+@pytest.mark.parametrize("size", [7, 60, 400])
+def test_each_resample_has_scipys_correlation_despite_ties(size):
+    scores, ratings = np.random.default_rng(size).integers(6, size=(2, size)) / 5
+    resamples = np.random.default_rng(3).integers(size, size=(1000, size))[::50]
+    expected = [stats.spearmanr(scores[rows], ratings[rows]).statistic for rows in resamples]
+    assert bootstrap_spearman(scores, ratings, seed=3)[::50] == pytest.approx(expected)
+
+
 def test_pearson_matches_scipy(sample):
     assert pearson(*sample[:2]) == pytest.approx(stats.pearsonr(*sample[:2]).statistic)
 

@@ -10,7 +10,7 @@ from sumparts.vectors import cosine
 
 DETECTION = ("auc", "average_precision", "precision", "recall", "f1")
 _RESAMPLES = 1000
-_CELLS_AT_ONCE = 2_000_000
+_CELLS_AT_ONCE = 50_000
 
 
 def _centred_ranks(values: Floats) -> Floats:
@@ -18,11 +18,17 @@ def _centred_ranks(values: Floats) -> Floats:
     return ranks
 
 
-def spearman(scores: Floats, ratings: Floats) -> Floats:
-    """Signed, along the last axis; NaN where either side is constant.
+def _resampled_ranks(levels: Integers, rows: Integers) -> Floats:
+    """`_centred_ranks(levels[rows])` by counting, which is ten times as fast as sorting."""
+    size = len(levels)
+    cells = levels.take(rows) + size * np.arange(len(rows))[:, None]
+    ties = np.bincount(cells.ravel(), minlength=rows.size).reshape(rows.shape)
+    ranks: Floats = (ties.cumsum(axis=1) - (ties + size) / 2).take(cells)
+    return ranks
 
-    SciPy's `spearmanr` would correlate every row with every other, and a bootstrap has a thousand.
-    """
+
+def spearman(scores: Floats, ratings: Floats) -> Floats:
+    """Signed; NaN where either side is constant, and without the warning of SciPy's."""
     if not scores.size:
         return np.full(scores.shape[:-1], np.nan)
     return cosine(_centred_ranks(scores), _centred_ranks(ratings))
@@ -57,9 +63,15 @@ def bootstrap_spearman(scores: Floats, ratings: Floats, seed: int = 0) -> Floats
     `bootstrap` gives NaN there.
     """
     random, size = np.random.default_rng(seed), len(ratings)
-    batches = np.array_split(np.arange(_RESAMPLES), _RESAMPLES * size // _CELLS_AT_ONCE + 1)
+    if not size or np.isnan(scores + ratings).any():
+        return np.full(_RESAMPLES, np.nan)
+    sides = [np.unique(side, return_inverse=True)[1] for side in (scores, ratings)]
+    count = min(_RESAMPLES * size // _CELLS_AT_ONCE + 1, _RESAMPLES)
+    batches = np.array_split(np.arange(_RESAMPLES), count)
     draws = (random.integers(size, size=(len(batch), size)) for batch in batches)
-    samples = np.concatenate([spearman(scores[rows], ratings[rows]) for rows in draws])
+    samples = np.concatenate(
+        [cosine(*(_resampled_ranks(levels, rows) for levels in sides)) for rows in draws]
+    )
     return samples if np.isnan(samples).all() else np.nan_to_num(samples)
 
 
