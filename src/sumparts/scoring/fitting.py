@@ -125,31 +125,35 @@ class _NestedRidge:
         """For each fold left out, and for none: coefficients, and predictions from an inner
         cross-validation (NaN in the fold left out)."""
         members = [self.folds == fold for fold in range(FOLDS)]
-        weighted = [self.design[rows].T * weights[rows] for rows in members]
-        grams = np.array([w @ self.design[rows] for w, rows in zip(weighted, members, strict=True)])
+        designs = [self.design[rows] for rows in members]
+        weighted = [design.T * weights[rows] for design, rows in zip(designs, members, strict=True)]
+        grams = [w @ design for w, design in zip(weighted, designs, strict=True)]
         moments = np.array([w @ target[rows] for w, rows in zip(weighted, members, strict=True)])
-        penalties = [
-            self._penalty(*pair) for pair in itertools.product(_LINEAR_PENALTIES, _KERNEL_PENALTIES)
-        ]
-        all_grams = grams.sum(axis=0)
+        penalties = itertools.product(_LINEAR_PENALTIES, _KERNEL_PENALTIES)
+        systems = [sum(grams, self._penalty(*pair)) for pair in penalties]
+        system = np.empty_like(systems[0])
         solutions: dict[tuple[int, frozenset[int]], Floats] = {}
 
         def solved(setting: int, *left_out: int) -> Floats:
             name = setting, frozenset(left_out)
             if name not in solutions:
                 out = [fold for fold in name[1] if fold < FOLDS]
-                system = all_grams - grams[out].sum(axis=0) + penalties[setting]
+                system[:] = systems[setting]
+                for fold in out:
+                    np.subtract(system, grams[fold], out=system)
                 known = moments.sum(axis=0) - moments[out].sum(axis=0)
-                solutions[name] = cho_solve(cho_factor(system, check_finite=False), known)
+                # It is symmetric, and LAPACK takes its transpose without a copy.
+                factor = cho_factor(system.T, lower=True, overwrite_a=True, check_finite=False)
+                solutions[name] = cho_solve(factor, known, check_finite=False)
             return solutions[name]
 
         fits = []
         for outer in range(FOLDS + 1):
-            inner = np.full((len(penalties), len(target)), np.nan)
-            for setting, fold in itertools.product(range(len(penalties)), range(FOLDS)):
+            inner = np.full((len(systems), len(target)), np.nan)
+            for setting, fold in itertools.product(range(len(systems)), range(FOLDS)):
                 if fold != outer:
-                    rows = members[fold]
-                    inner[setting, rows] = squash(self.design[rows] @ solved(setting, outer, fold))
+                    raw = designs[fold] @ solved(setting, outer, fold)
+                    inner[setting, members[fold]] = squash(raw)
             errors = np.nansum(weights * (inner - target) ** 2, axis=1)
             # The best settings differ by less than chance, so their mean is steadier than any one.
             best = errors.argsort()[:_SETTINGS_AVERAGED].tolist()
