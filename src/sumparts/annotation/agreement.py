@@ -3,16 +3,17 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from sumparts.arrays import Floats
+from sumparts.arrays import Floats, Integers
 from sumparts.errors import DataError
 from sumparts.formats.labels import read_labels, without_repeats
 from sumparts.formats.streams import Source
 from sumparts.formats.tables import parse_numbers
+from sumparts.indexing import find_keys, intern
 
 Level = Literal["nominal", "interval"]
 MOST_ANNOTATORS = 200
@@ -51,6 +52,14 @@ class Agreement:
     pairs: list[Pair]
 
 
+class _Tally(NamedTuple):
+    """How many `votes` each item has for each class that it has any for."""
+
+    items: Integers
+    classes: Integers
+    votes: Floats
+
+
 def agreement(
     source: Source,
     level: Level = "nominal",
@@ -80,50 +89,56 @@ def agreement(
         )
         labels = numbers.cast(pl.String).fill_null(labels)
     # "Ann", "ann" and "Ann." are one annotator, who keeps the first spelling.
-    name = pl.col("annotator")
-    rows = table.cells.select(
-        pl.col("phrase").str.to_lowercase(),
-        name.first().over(name.str.to_lowercase().str.strip_chars_end(".")),
-        label=labels,
+    names, raters = intern(table.cells["annotator"])
+    name = pl.first()
+    first = names.to_frame().select(
+        name.first().over(name.str.to_lowercase().str.strip_chars_end("."))
     )
+    phrases, items = intern(table.cells["phrase"].str.to_lowercase())
+    rows = pl.DataFrame({"phrase": items, "annotator": first.to_series()[raters], "label": labels})
     for column, most in {"annotator": MOST_ANNOTATORS, "label": MOST_CATEGORIES}.items():
         if (count := rows[column].n_unique()) > most:
             raise DataError(f"{table.name}: {count:,} different {column}s; give {most:,} at most")
     result = measure_agreement(without_repeats(table, rows), level)
     if not result.phrases:
         raise DataError(f"{table.name}: no phrase has labels from two annotators; add some")
-    if alone := rows["phrase"].n_unique() - result.phrases:
+    if alone := len(phrases) - result.phrases:
         log.warning(f"{table.name}: left out {alone:,} phrase(s) with only one label")
     return result
 
 
 def measure_agreement(labels: pl.DataFrame, level: Level = "nominal") -> Agreement:
     """`labels` has `phrase`, `annotator` and `label`, with no row for a missing label."""
-    shared = labels.filter(pl.len().over("phrase") > 1)
+    shared = labels.filter(pl.col("phrase").is_duplicated())
     numeric, names = labels["label"].dtype.is_numeric(), shared["annotator"].unique().sort()
-    items, raters, classes = (
-        shared[name].rank("dense").to_numpy().astype(np.int64) - 1
-        for name in ("phrase", "annotator", "label")
+    raters = find_keys(shared["annotator"], names)
+    items, classes = (
+        shared[name].rank("dense").to_numpy().astype(np.int64) - 1 for name in ("phrase", "label")
     )
-    values = np.full((items.max(initial=-1) + 1, len(names)), np.nan)
-    values[items, raters] = shared["label"] if numeric else classes
+    cells = np.full((len(names), items.max(initial=-1) + 1), -1, np.int32)
+    cells[raters, items] = classes
+    points = shared["label"].unique().sort() if numeric else range(classes.max(initial=-1) + 1)
+    scale = np.array(points, np.float64)
+    values = np.append(scale, np.nan)[cells.T]
     given = (~np.isnan(values)).astype(np.float64)
     pairs = [
-        _pair(names[first], names[second], values[:, [first, second]], level, numeric=numeric)
+        _pair(names[first], names[second], cells[[first, second]], scale, level, numeric=numeric)
         for first, second in np.argwhere(np.triu(given.T @ given, 1)).tolist()
     ]
 
     def mean(name: str) -> float | None:
         return _figure(pl.Series([getattr(p, name) for p in pairs], dtype=pl.Float64).mean())
 
-    varied = shared["label"].n_unique() > 1
+    varied = len(scale) > 1
+    votes = pl.DataFrame({"item": items, "class": classes}).group_by(pl.all()).len()
+    tally = _Tally(*(column.to_numpy() for column in votes.cast({"len": pl.Float64})))
     return Agreement(
         level,
         phrases=len(values),
         annotators=labels["annotator"].n_unique(),
         labels=len(labels),
-        krippendorff_alpha=_krippendorff_alpha(shared, level) if varied else None,
-        fleiss_kappa=_fleiss_kappa(shared) if varied else None,
+        krippendorff_alpha=_krippendorff_alpha(tally, scale, level) if varied else None,
+        fleiss_kappa=_fleiss_kappa(tally) if varied else None,
         cronbach_alpha=_cronbach_alpha(values) if varied and numeric else None,
         cohen_kappa=mean("cohen_kappa"),
         pearson=mean("pearson"),
@@ -132,11 +147,14 @@ def measure_agreement(labels: pl.DataFrame, level: Level = "nominal") -> Agreeme
     )
 
 
-def _pair(first: str, second: str, values: Floats, level: Level, *, numeric: bool) -> Pair:
-    both = values[~np.isnan(values).any(axis=1)].T
+def _pair(
+    first: str, second: str, cells: Integers, scale: Floats, level: Level, *, numeric: bool
+) -> Pair:
+    """`cells` has each one's labels as places in `scale`, or -1."""
+    classes = cells.compress((cells >= 0).all(axis=0), axis=1)
+    both = scale[classes]
     if level == "nominal":
-        classes = np.unique(both, return_inverse=True)[1].reshape(2, -1)
-        counts = [np.bincount(own, minlength=classes.max() + 1) for own in classes]
+        counts = [np.bincount(own, minlength=len(scale)) for own in classes]
         differing, by_chance = both[0] != both[1], 1 - np.dot(*counts) / both.shape[1] ** 2
     else:
         # Quadratic weights, on the labels' values and not on their ranks.
@@ -148,31 +166,32 @@ def _pair(first: str, second: str, values: Floats, level: Level, *, numeric: boo
     return Pair(first, second, both.shape[1], observed, _figure(kappa), _figure(pearson))
 
 
-def _krippendorff_alpha(labels: pl.DataFrame, level: Level) -> float | None:
+def _krippendorff_alpha(tally: _Tally, scale: Floats, level: Level) -> float | None:
     """In closed form. NLTK's loops and imports would take ten times as long as all the rest."""
-    label = pl.col("label")
-    size = label.len().cast(pl.Float64)
-    # The disagreement of each label with the others of its group, summed over the group.
-    if level == "interval":
-        disagreement = 2 * size * label.var()
-    else:
-        disagreement = (size**2 - (label.unique_counts().cast(pl.Float64) ** 2).sum()) / (size - 1)
-    observed = labels.group_by("phrase").agg(within=disagreement)["within"].sum()
-    return _figure(1 - observed / labels.select(disagreement).item())
+
+    def disagreement(groups: Integers, classes: Integers, votes: Floats) -> float:
+        """Of each label with the others of its group, summed."""
+        sizes = np.bincount(groups, votes)
+        if level == "interval":
+            means = np.bincount(groups, votes * scale[classes]) / sizes
+            apart = 2 * sizes * np.bincount(groups, votes * (scale[classes] - means[groups]) ** 2)
+        else:
+            apart = sizes**2 - np.bincount(groups, votes**2)
+        return float(np.sum(apart / (sizes - 1)))
+
+    totals = np.bincount(tally.classes, tally.votes)
+    by_chance = disagreement(np.zeros(len(scale), int), np.arange(len(scale)), totals)
+    return _figure(1 - disagreement(*tally) / by_chance)
 
 
-def _fleiss_kappa(labels: pl.DataFrame) -> float | None:
+def _fleiss_kappa(tally: _Tally) -> float | None:
     """Every phrase weighs the same, however many labels it has. The libraries' versions need
     equally many for all, and then give this value."""
-    votes, voters = pl.col("len").cast(pl.Float64), pl.col("len").sum().over("phrase")
-    counts = (
-        labels.group_by("phrase", "label")
-        .len()
-        .select("label", share=votes / voters, alike=votes * (votes - 1) / voters / (voters - 1))
-    )
-    phrases = labels["phrase"].n_unique()
-    observed = counts["alike"].to_numpy().sum() / phrases
-    by_chance = np.sum((counts.group_by("label").sum()["share"].to_numpy() / phrases) ** 2)
+    items, classes, votes = tally
+    voters = np.bincount(items, votes)
+    shares = votes / voters[items] / len(voters)
+    observed = np.sum(shares * (votes - 1) / (voters[items] - 1))
+    by_chance = np.sum(np.bincount(classes, shares) ** 2)
     return _figure((observed - by_chance) / (1 - by_chance))
 
 

@@ -86,8 +86,10 @@ def without_repeats(table: Table, labels: pl.DataFrame) -> pl.DataFrame:
     """`labels` has a row for each of the table's: what was labelled, the `annotator`, and the
     label as it was understood. A row may be repeated, but not contradicted."""
     item = labels.columns[0]
-    first = pl.struct(pl.all()).is_first_distinct()
-    clash = labels.select(first & ~pl.struct(item, "annotator").is_first_distinct()).to_series()
+    repeated = labels.select(~pl.struct(item, "annotator").is_first_distinct()).to_series()
+    if not repeated.any():
+        return labels
+    clash = repeated & labels.select(pl.struct(pl.all()).is_first_distinct()).to_series()
     if clash.any():
         row = clash.arg_true()[0]
         phrase, annotator = table.cells.row(row)[:2]
@@ -95,7 +97,5 @@ def without_repeats(table: Table, labels: pl.DataFrame) -> pl.DataFrame:
             f"{table.name}, line {table.lines[row]}: {annotator[:40]!r} has already given "
             f"{phrase[:40]!r} another label; keep one"
         )
-    distinct = labels.filter(first)
-    if repeats := len(labels) - len(distinct):
-        log.warning(f"{table.name}: skipped {repeats:,} repeated label(s)")
-    return distinct
+    log.warning(f"{table.name}: skipped {repeated.sum():,} repeated label(s)")
+    return labels.filter(~repeated)
