@@ -157,7 +157,7 @@ def ordinary_examples(corpus: Corpus, store: Store) -> tuple[pl.DataFrame, pl.Da
     Rating sets hold only set phrases. On them alone a scorer never learns that a pair of words
     which hardly recurs, such as большая кастрюля, is most likely free.
     """
-    mined = mine_candidates(corpus, russian, corpus.word_counts(), 1)
+    mined = mine_candidates(corpus, russian, 1)
     mined = mined.filter(pl.col("phrase").str.contains("^[а-яё ]+$"))
     stored = pl.col("frequency") >= BuildSettings.min_phrase_count
     sample = pl.concat(

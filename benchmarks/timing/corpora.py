@@ -40,10 +40,7 @@ def candidates(inputs: Inputs) -> Iterator[Row]:
 
 def _count_phrases(shards: Corpus) -> float:
     english = get_language("en")
-    return min(
-        timed(lambda: mine_candidates(shards, english, shards.word_counts(), 5))[0]
-        for _ in range(2)
-    )
+    return min(timed(lambda: mine_candidates(shards, english, 5))[0] for _ in range(2))
 
 
 def hypernyms(inputs: Inputs) -> Iterator[Row]:

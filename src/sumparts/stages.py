@@ -97,7 +97,7 @@ def mined_set(
     check_range("seed", seed, 0)
     language, uses = get_language(lang), None
     with _shards(corpus, language, **options) as shards:
-        found = mine_candidates(shards, language, shards.word_counts(), min_count)
+        found = mine_candidates(shards, language, min_count)
         found = found if sample is None else draw(found, sample, seed)
         if contexts:
             uses = keyword_in_context.find_uses(shards, found["key"], _WHOLE_SENTENCES)
@@ -190,7 +190,7 @@ def embed_corpus(
         words = shards.word_counts()
         phrases = pl.DataFrame(schema={"key": pl.String, "phrase": pl.String})
         if language:
-            mined = mine_candidates(shards, language, words, settings.min_count)
+            mined = mine_candidates(shards, language, settings.min_count, word_counts=words)
             phrases = make_inventory(mined, mined.clear())
         with corpus_trainer(
             shards, words, phrases["key"], min_count=settings.min_count, seed=seed

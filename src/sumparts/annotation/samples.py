@@ -135,5 +135,5 @@ def _patterns(model: Model, items: pl.DataFrame) -> pl.Series:
         path = Path(folder, "sample.txt")
         path.write_text("\n\n".join(texts), encoding="utf-8")
         with temporary_corpus(path, Intake(language)) as corpus:
-            mined = mine_candidates(corpus, language, corpus.word_counts(), 1)
+            mined = mine_candidates(corpus, language, 1)
     return mined["pattern"].gather(nullable(find_keys(items["key"], mined["key"])))

@@ -30,7 +30,7 @@ class PhraseLists:
         """The phrases to train as single tokens, and the others to gather evidence for."""
         language, settings = self.language, self.settings
         mined = mine_candidates(
-            corpus, language, counts, settings.min_phrase_count, settings.max_phrases
+            corpus, language, settings.min_phrase_count, settings.max_phrases, counts
         )
         headwords = self.lexicon.senses["headword"]
         listed = others = inventory.keyed(

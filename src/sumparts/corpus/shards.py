@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -65,17 +65,18 @@ class Corpus:
                 yield result
                 advance(size)
 
-    def word_counts(self) -> pl.DataFrame:
+    def word_counts(self, among: pl.Series | None = None) -> pl.DataFrame:
         """The `count` of each `key`, how often it is `capitalised` within a sentence, and how
-        often it is tagged as a `noun`, an `adjective` or a `verb`."""
+        often it is tagged as a `noun`, an `adjective` or a `verb`. `among` has the only keys to
+        count, which is quicker."""
         parts: list[pl.DataFrame] = []
-        for part in self.map(_count_words, "Counting words"):
+        for part in self.map(partial(_count_words, among=among), "Counting words"):
             parts.append(part)
             # Summing only when the rows have doubled keeps both memory and time linear.
             if sum(map(len, parts)) > 2 * len(parts[0]) + _ROWS_BEFORE_SUMMING:
-                parts = [pl.concat(parts).group_by("key").sum()]
-        counts = pl.concat(parts).group_by("key").sum()
-        return counts.filter(pl.col("key") != "").sort("count", "key", descending=[True, False])
+                parts = [_sum_by_key(parts)]
+        counts = _sum_by_key(parts).filter(pl.col("key") != "")
+        return counts.sort("count", "key", descending=[True, False])
 
 
 def write_shard(tokens: Tokens, folder: Path) -> None:
@@ -87,15 +88,23 @@ def write_shard(tokens: Tokens, folder: Path) -> None:
     pl.DataFrame(starts).write_parquet(sentences, compression="lz4")
 
 
-def _count_words(tokens: Tokens) -> pl.DataFrame:
+def _sum_by_key(parts: list[pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(parts).lazy().group_by("key").sum().collect(engine="streaming")
+
+
+def _count_words(tokens: Tokens, among: pl.Series | None) -> pl.DataFrame:
     size = len(tokens.types)
-    uses = pl.Series(np.bincount(tokens.ids, minlength=size))
-    inside = uses - np.bincount(tokens.ids[tokens.sentence_starts], minlength=size)
-    tag = pl.col("tag") if "tag" in tokens.types.columns else pl.lit(Tag.X)
-    by_type = tokens.types.select(
+    types = tokens.types.with_columns(
+        count=np.bincount(tokens.ids, minlength=size),
+        opening=np.bincount(tokens.ids[tokens.sentence_starts], minlength=size),
+    )
+    if among is not None:
+        types = types.filter(pl.col("key").is_in(among.implode()))
+    uses, tag = pl.col("count"), pl.col("tag") if "tag" in types.columns else pl.lit(Tag.X)
+    by_type = types.select(
         "key",
-        count=uses,
-        capitalised=pl.col("form").str.contains(r"^\p{Lu}") * inside,
+        "count",
+        capitalised=pl.col("form").str.contains(r"^\p{Lu}") * (uses - pl.col("opening")),
         noun=tag.is_in([Tag.NOUN, Tag.PROPN]) * uses,
         adjective=(tag == Tag.ADJ) * uses,
         verb=(tag == Tag.VERB) * uses,

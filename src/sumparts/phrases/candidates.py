@@ -38,11 +38,14 @@ log = logging.getLogger(__name__)
 def mine_candidates(
     corpus: Corpus,
     language: Language,
-    word_counts: pl.DataFrame,
     min_count: int,
     most: int | None = None,
+    word_counts: pl.DataFrame | None = None,
 ) -> pl.DataFrame:
-    """A row for each phrase seen `min_count` times, or for the `most` commonest of them."""
+    """A row for each phrase seen `min_count` times, or for the `most` commonest of them.
+
+    `word_counts` are the corpus's, from a caller that has them already.
+    """
     check_range("min-count", min_count, 1)
     shards = corpus.map(lambda tokens: _count_shard(tokens, language), "Finding phrases")
     documents_before = corpus.index["documents"].cum_sum() - corpus.index["documents"]
@@ -56,8 +59,10 @@ def mine_candidates(
         usual, spread = _usual_forms(tables.read(_SPELLINGS), language), tables.read(_DOCUMENTS)
     # Between the outer words of a longer phrase stand only function words.
     words = usual["key"].str.split(" ").list
-    outer = find_keys(pl.concat([words.first(), words.last()]), word_counts["key"])
-    counts = word_counts["count"].gather(nullable(outer))
+    outer = pl.concat([words.first(), words.last()])
+    if word_counts is None:
+        word_counts = corpus.word_counts(outer.unique())
+    counts = word_counts["count"].gather(nullable(find_keys(outer, word_counts["key"])))
     first, last = pl.lit(counts.head(len(usual))), pl.lit(counts.slice(len(usual)))
     return (
         usual.join(spread, on="key", maintain_order="left")
