@@ -7,10 +7,10 @@ import pytest
 from sumparts import DataError
 from sumparts.config import VectorSettings
 from sumparts.embeddings import cooccurrence, training
+from sumparts.embeddings.initial import random_rows
 from sumparts.embeddings.kernels import glove
 from sumparts.embeddings.kernels.cooccurrence import CELL
 from sumparts.embeddings.kernels.sampling import random_state
-from sumparts.embeddings.kernels.simd import random_rows
 from sumparts.embeddings.ppmi import ppmi_matrix
 from sumparts.embeddings.vocabulary import Vocabulary
 from sumparts.execution.workers import Workers

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from sumparts.config import VectorSettings
-from sumparts.embeddings.kernels.simd import random_rows
+from sumparts.embeddings.initial import random_rows
 from sumparts.embeddings.subwords import compose_words, find_subwords, most_used_first
 
 KEYS = ["walking", "talking", "a", "ёжик", "ёжики", "banana", "walking stick"]

@@ -179,7 +179,7 @@ def _krippendorff_alpha(tally: _Tally, scale: Floats, level: Level) -> float | N
             apart = sizes**2 - np.bincount(groups, votes**2)
         return float(np.sum(apart / (sizes - 1)))
 
-    totals = np.bincount(tally.classes, tally.votes)
+    totals = np.bincount(tally.classes, tally.votes).astype(np.float64)
     by_chance = disagreement(np.zeros(len(scale), int), np.arange(len(scale)), totals)
     return _figure(1 - disagreement(*tally) / by_chance)
 

@@ -7,9 +7,9 @@ import numpy as np
 from sumparts.arrays import Floats
 from sumparts.config import VectorSettings
 from sumparts.embeddings.cooccurrence import Cooccurrences
+from sumparts.embeddings.initial import random_rows
 from sumparts.embeddings.kernels import glove as kernels
 from sumparts.embeddings.kernels.sampling import random_state
-from sumparts.embeddings.kernels.simd import random_rows
 from sumparts.execution import ordered_map
 from sumparts.progress import progress_bar
 

@@ -10,10 +10,11 @@ from scipy.sparse import csr_array
 from sumparts.arrays import Floats, Integers
 from sumparts.config import PoincareSettings
 from sumparts.embeddings import ball
+from sumparts.embeddings.initial import randomise
 from sumparts.embeddings.kernels.graph import Graph
 from sumparts.embeddings.kernels.poincare import new_step, train_edges
 from sumparts.embeddings.kernels.sampling import random_state
-from sumparts.embeddings.kernels.simd import aligned_rows, randomise
+from sumparts.embeddings.kernels.simd import aligned_rows
 from sumparts.execution import ordered_map
 from sumparts.indexing import intern
 from sumparts.progress import progress_bar
@@ -45,7 +46,7 @@ def train_poincare(
     graph = make_graph(ids[: len(pairs)], ids[len(pairs) :], len(terms))
     del ids
     random = np.random.default_rng(seed)
-    randomise(points, _INITIAL_RANGE, random)
+    randomise(points, _INITIAL_RANGE, random, threads)
     if settings.laid_out:
         lay_out(graph, points, threads)
     edges = _shuffled_edges(graph, random)

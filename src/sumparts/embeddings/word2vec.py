@@ -6,11 +6,11 @@ import numpy as np
 
 from sumparts.arrays import Floats, Integers
 from sumparts.config import VectorSettings
+from sumparts.embeddings.initial import randomise
 from sumparts.embeddings.kernels.cbow import train_cbow
 from sumparts.embeddings.kernels.negative_sampling import new_predictor
 from sumparts.embeddings.kernels.sampling import alias_table, random_state
 from sumparts.embeddings.kernels.sharing import share, trade_all, trade_period
-from sumparts.embeddings.kernels.simd import randomise
 from sumparts.embeddings.kernels.skipgram import train_skipgram
 from sumparts.embeddings.kernels.subwords import Inputs
 from sumparts.embeddings.kernels.word2vec import Text, new_windows
@@ -46,7 +46,7 @@ def train_word2vec(
     inputs, outputs = share(input_uses, dim, threads), share(word_uses, dim, threads)
     # Past 100 dimensions word2vec's 1 / dim starts the vectors so short that they learn late.
     reach = max(1 / dim, 0.1 / dim**0.5)
-    randomise(inputs[0].matrix[: len(input_uses), :dim], reach, random)
+    randomise(inputs[0].matrix[: len(input_uses), :dim], reach, random, threads)
     trade_all(inputs)
     idle = deque(range(threads))
 

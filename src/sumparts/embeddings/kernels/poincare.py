@@ -28,7 +28,7 @@ from sumparts.embeddings.kernels.simd import (
 )
 
 _EDGES_AT_ONCE = 128
-_LOOK_AHEAD = 3
+_LOOK_AHEAD = 8
 _ROOM, _GAP, _NEARNESS, _SLOPE = range(4)
 _PULL, _PULLED, _SHRINK = range(3)
 
@@ -73,6 +73,8 @@ def train_edges(
     loss, nodes, sizes = 0.0, step.nodes, step.sizes
     for start in range(0, len(edges), _EDGES_AT_ONCE):
         planned = edges[start : start + _EDGES_AT_ONCE]
+        for edge in range(start + _EDGES_AT_ONCE, min(start + 2 * _EDGES_AT_ONCE, len(edges))):
+            prefetch_cell(graph.first_hypernym, edges[edge, 0])
         for slot in range(len(planned)):
             nodes[slot, 0], nodes[slot, 1] = planned[slot, 0], planned[slot, 1]
             prefetch_cell(graph.neighbours, graph.first_hypernym[planned[slot, 0]])

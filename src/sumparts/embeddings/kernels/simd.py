@@ -19,7 +19,6 @@ from sumparts.arrays import Floats
 from sumparts.compiled import inlined
 
 _LINE_BYTES = 64
-_CELLS_AT_ONCE = 1 << 16
 _REORDERABLE = ("contract", "reassoc")
 
 
@@ -29,18 +28,6 @@ def aligned_rows(rows: int, dim: int, dtype: DTypeLike) -> Floats:
     memory = np.zeros(rows * row_bytes + _LINE_BYTES, np.uint8)
     start = -memory.ctypes.data % _LINE_BYTES
     return memory[start : start + rows * row_bytes].reshape(rows, row_bytes).view(dtype)
-
-
-def random_rows(rows: int, dim: int, reach: float, random: np.random.Generator) -> Floats:
-    """Aligned float32 rows, uniform within `reach` of zero."""
-    matrix = aligned_rows(rows, dim, np.float32)
-    randomise(matrix[:, :dim], reach, random)
-    return matrix
-
-
-def randomise(matrix: Floats, reach: float, random: np.random.Generator) -> None:
-    for block in np.array_split(matrix, matrix.size // _CELLS_AT_ONCE + 1):
-        block[:] = (random.random(block.shape, np.float32) - 0.5) * (2 * reach)
 
 
 class _Line(types.Type):  # type: ignore[misc]
