@@ -5,13 +5,12 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import polars as pl
 
 from sumparts.formats.output import render
 
-Result = TypeVar("Result")
 # A child inherits the peak memory of its parent, so a small parent starts each command.
 _LAUNCHER = """
 import os, sys, time
@@ -35,7 +34,7 @@ def data_folder() -> Path:
     return Path(sys.argv[1])
 
 
-def timed(function: Callable[[], Result]) -> tuple[float, Result]:
+def timed[Result](function: Callable[[], Result]) -> tuple[float, Result]:
     start = time.perf_counter()
     result = function()
     return time.perf_counter() - start, result

@@ -70,7 +70,7 @@ def inputs():
 
 @pytest.fixture(scope="session")
 def gensim():
-    return pytest.importorskip("gensim", reason="needs gensim, which is built up to Python 3.13")
+    return pytest.importorskip("gensim", reason="needs gensim, from conda-forge")
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -16,7 +15,6 @@ from sumparts.formats.pairs import read_pairs
 from sumparts.formats.streams import read_text
 
 SIZES = ("small", "large")
-Value = TypeVar("Value")
 _TEXTS = {"en": "en/extra-sentences/hearst-cues.txt.xz", "ru": "ru/corpus/wikipedia.txt.xz"}
 
 
@@ -25,7 +23,7 @@ def made_once(name: str) -> Callable[[Callable[..., object]], Callable[..., Path
 
     def decorate(write: Callable[..., object]) -> Callable[..., Path]:
         @wraps(write)
-        def find(inputs: "Inputs", *variant: str) -> Path:
+        def find(inputs: Inputs, *variant: str) -> Path:
             path = inputs.file("-".join([*variant, name]))
             if not path.exists():
                 with replacing(path) as draft:
@@ -45,7 +43,7 @@ class Inputs:
     whole: bool
     """Peers that train do all of their work, and none is extrapolated."""
 
-    def choose(self, small: Value, large: Value) -> Value:
+    def choose[Value](self, small: Value, large: Value) -> Value:
         return small if self.size == "small" else large
 
     def file(self, name: str) -> Path:

@@ -7,27 +7,26 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core import caching
 from numba.extending import register_jitable
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 # Reference counting is off, because its atomic writes to shared arrays stall the threads.
 _OPTIONS = {"forceinline": True, "error_model": "numpy", "_nrt": False}
 _PACKAGE = Path(__file__).parent
 _IMPORT = re.compile(rb"^from sumparts\b([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that allocates nothing."""
     compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
     compiled._cache = _KernelCache(function)
     return cast(Function, compiled)
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """A part of kernels. It compiles in half the time of one, since Python has no way into it."""
     return cast(Function, register_jitable(**_OPTIONS)(function))
 

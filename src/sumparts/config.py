@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from sumparts.errors import UsageError
 
@@ -16,7 +16,6 @@ Architecture = Literal["cbow", "skipgram", "fasttext", "glove", "ppmi-svd"]
 ConcordanceOrder = Literal["corpus", "left", "match", "right"]
 Ray = bool | str
 """True to start Ray on this machine, or the address of a cluster."""
-Settings = TypeVar("Settings", bound="DataclassInstance")
 MAX_DIMENSION = 10_000
 DEFAULT_MEMORY = 2.0
 """Gigabytes for counts."""
@@ -48,7 +47,7 @@ def check_range(option: str, value: float | None, low: float, high: float = math
         raise UsageError(f"--{option} {value} is out of range; give a value {allowed}")
 
 
-def override(settings: Settings, **changes: Any) -> Settings:
+def override[Settings: DataclassInstance](settings: Settings, **changes: Any) -> Settings:
     """The settings with every change that is not None."""
     given = {name: value for name, value in changes.items() if value is not None}
     if "epochs" in given and hasattr(settings, "enough_words"):

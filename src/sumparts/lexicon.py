@@ -22,7 +22,7 @@ class Lexicon:
         idiom_lists: Sequence[Source],
         language: Language,
         encoding: str | None = None,
-    ) -> "Lexicon":
+    ) -> Lexicon:
         parts = [read_dictionary(source, language.code, encoding) for source in dictionaries]
         parts += [
             read_dictionary(source, language.code, encoding).with_columns(is_idiom=True)

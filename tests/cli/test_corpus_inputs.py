@@ -124,7 +124,6 @@ def test_a_line_of_50_megabytes_half_of_it_without_a_space(capped, tmp_path):
 
 
 def test_long_lists_and_unclosed_markup_cost_no_more_than_their_size(capped, tmp_path):
-    pytest.importorskip("mwparserfromhell")
     lists = ["We sell tools such as " + item * 10_000 + "and saws." for item in (", ", "drills, ")]
     (tmp_path / "a.txt").write_text("\n".join(lists))
     marks = [

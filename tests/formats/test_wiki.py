@@ -11,8 +11,6 @@ from sumparts import DataError
 from sumparts.formats.corpus import corpus_files, holds_wikitext, read_blocks
 from sumparts.formats.wiki import Wikitext, read_dump
 
-pytest.importorskip("mwparserfromhell")
-
 RUSSIAN_SITE = """<siteinfo><namespaces><namespace key="0"/><namespace key="2">Участник</namespace>
 <namespace key="6">Файл</namespace><namespace key="14">Категория</namespace>
 </namespaces></siteinfo>"""

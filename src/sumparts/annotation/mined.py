@@ -26,7 +26,7 @@ class MinedSet:
     contexts: pl.DataFrame | None
     """A row for each use, with the fields of `concordance`."""
 
-    def with_classes(self, classes: pl.DataFrame) -> "MinedSet":
+    def with_classes(self, classes: pl.DataFrame) -> MinedSet:
         """`classes` has a `phrase`, in any of its forms, and the number of its `class`."""
         keyed = classes.select("class", key=self.language.normalise(classes["phrase"]))
         distinct = keyed.drop_nulls().unique(maintain_order=True)
@@ -38,7 +38,7 @@ class MinedSet:
         own = self.keys.to_frame("key").join(settled, on="key", how="left", maintain_order="left")
         return self._classed(own["class"])
 
-    def with_predictions(self) -> "MinedSet":
+    def with_predictions(self) -> MinedSet:
         """Classes by the scores of the bundled model, which never calls a phrase ambiguous."""
         if not (BUNDLED / self.language.code).is_dir():
             log.warning("no bundled model predicts classes in this language; give --classes")
@@ -47,7 +47,7 @@ class MinedSet:
         scores = load(self.language.code).score_many(self.phrases["phrase"])["score"]
         return self._classed(scores >= LITERAL_FROM)
 
-    def _classed(self, numbers: pl.Series) -> "MinedSet":
+    def _classed(self, numbers: pl.Series) -> MinedSet:
         names = pl.Series("class", CLASSES).gather(numbers.cast(pl.UInt32))
         return replace(self, phrases=self.phrases.with_columns(names))
 

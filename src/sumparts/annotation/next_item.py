@@ -27,7 +27,7 @@ class Pool:
     features: Floats
 
     @classmethod
-    def of(cls, store: Store, phrases: pl.Series, method: Method = "default") -> "Pool":
+    def of(cls, store: Store, phrases: pl.Series, method: Method = "default") -> Pool:
         """A phrase that the model cannot score counts as average."""
         from sumparts.scoring.fitting import FEATURES
 

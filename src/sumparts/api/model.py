@@ -141,7 +141,7 @@ class Model(PhraseScorer):
 
         return scan_sentences(self.store, *paired(phrases, sentences))
 
-    def survey(self, threads: int | None = None) -> "Survey":
+    def survey(self, threads: int | None = None) -> Survey:
         """What `discover` and `export` choose from. The first call reads the whole corpus."""
         from sumparts.discovery.survey import Survey
 

@@ -52,7 +52,7 @@ class PairLists:
     origin: str = ""
 
     @classmethod
-    def open(cls, files: Sequence[Source], encoding: str | None, code: str) -> "PairLists":
+    def open(cls, files: Sequence[Source], encoding: str | None, code: str) -> PairLists:
         """The first batch of each is read at once, so that a mistake is found before the corpus."""
         readers = [read_pair_batches(file, encoding, code) for file in files]
         started = [chain([next(reader)], reader) for reader in readers]

@@ -71,7 +71,7 @@ def concordance(
     write_records(_centred(lines) if form == "table" else lines, form, output)
 
 
-def _centred(lines: "pl.DataFrame") -> "pl.DataFrame":
+def _centred(lines: pl.DataFrame) -> pl.DataFrame:
     """Lines that fit a terminal, with the left context flush against the match."""
     import polars as pl
 

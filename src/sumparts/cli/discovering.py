@@ -69,9 +69,10 @@ def discover(
         )  # fmt: skip
         log.info(read.survey().summary())
     if form == "table":
+        excerpts = map(_excerpt, found["examples"], found["forms"], strict=True)
         found = found.with_columns(
             listed=pl.when("listed").then(pl.lit("yes")).otherwise(pl.lit("no")),
-            example=pl.Series(map(_excerpt, found["examples"], found["forms"]), dtype=pl.String),
+            example=pl.Series(excerpts, dtype=pl.String),
         )
         fields = [*_TABLE_FIELDS, *(["kind"] if kind == "all" else []), "example"]
         found = found.select(name for name in fields if found[name].count() or found.is_empty())
@@ -80,7 +81,7 @@ def discover(
     write_records(found, form, output)
 
 
-def _excerpt(examples: "pl.Series", forms: "pl.Series") -> str | None:
+def _excerpt(examples: pl.Series, forms: pl.Series) -> str | None:
     """The stretch of the first example that has the phrase in its middle."""
     if examples.is_empty():
         return None

@@ -101,7 +101,7 @@ Sample = Annotated[float | None, Option(help="Subsampling threshold; 0 turns it 
 def vector_scorer(
     model: Path | None, vectors: str | None, head_weight: float | None, lang: str,
     encoding: str | None, encoder: str | None = None,
-) -> "PhraseScorer | None":  # fmt: skip
+) -> PhraseScorer | None:  # fmt: skip
     """What scores with vectors or an encoder alone, if the options ask for that."""
     if encoder and (model or vectors or head_weight is not None):
         raise UsageError("--encoder scores alone; leave out --model, --vectors and --head-weight")

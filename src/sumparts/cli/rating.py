@@ -137,7 +137,7 @@ def _read(
     higher_is: options.HigherIs,
     encoding: str | None,
     data: Path | None,
-) -> tuple["pl.DataFrame", str]:
+) -> tuple[pl.DataFrame, str]:
     """The ratings and their language."""
     from sumparts.formats.rating_sets import named_set
     from sumparts.formats.ratings import as_ratings
@@ -147,7 +147,7 @@ def _read(
     return table, named.lang if named else text_language(" ".join(table["phrase"]))
 
 
-def _render_report(report: "pl.DataFrame", form: Format | None) -> str:
+def _render_report(report: pl.DataFrame, form: Format | None) -> str:
     import polars as pl
 
     from sumparts.formats.output import render

@@ -52,7 +52,7 @@ class Intake:
             raise UsageError("--spacy does not go with --pretokenized; leave one out")
 
     @property
-    def learner(self) -> "Universal | None":
+    def learner(self) -> Universal | None:
         """The language, if it knows its keys only once it has seen all shards."""
         from sumparts.languages.universal import Universal
 
@@ -173,7 +173,7 @@ def _check_is_english(tokens: Tokens, english: Language) -> None:
         log.warning("this text does not look English; name its language with --lang, such as fr")
 
 
-def _learn_and_annotate(corpus: Corpus, language: "Universal") -> None:
+def _learn_and_annotate(corpus: Corpus, language: Universal) -> None:
     """Token ids do not change."""
     numbers = range(len(corpus.index))
     language.learn(map(corpus.shard, numbers))

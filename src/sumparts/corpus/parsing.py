@@ -57,7 +57,7 @@ class Parser:
             raise UsageError(f"--spacy {self._name} gives no parts of speech; name one that tags")
         return words
 
-    def _words(self, doc: "Doc", opening: str) -> Iterator[Word]:
+    def _words(self, doc: Doc, opening: str) -> Iterator[Word]:
         space = opening
         for token in doc:
             relation = token.dep_.lower() if self._universal and token.dep else None

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -15,7 +14,6 @@ from sumparts.formats.stored import reading
 from sumparts.languages.tokens import Tag, Tokens
 from sumparts.progress import progress_bar
 
-Result = TypeVar("Result")
 INDEX = "shards.parquet"
 SHARD_FILES = ("types.parquet", "ids.npy", "sentences.parquet")
 _ROWS_BEFORE_SUMMING = 2_000_000
@@ -38,7 +36,7 @@ class Corpus:
     def token_count(self) -> int:
         return int(self.index["tokens"].sum())
 
-    def on_threads(self, threads: int | None) -> "Corpus":
+    def on_threads(self, threads: int | None) -> Corpus:
         """None is every core."""
         return replace(self, workers=Workers(thread_count(threads)))
 
@@ -56,7 +54,9 @@ class Corpus:
                 starts["opens_document"].to_numpy(),
             )
 
-    def map(self, function: Callable[[Tokens], Result], description: str) -> Iterator[Result]:
+    def map[Result](
+        self, function: Callable[[Tokens], Result], description: str
+    ) -> Iterator[Result]:
         """The function's result for each shard, in order."""
         sizes = self.index["tokens"]
         results = self.workers.map(lambda n: function(self.shard(n)), range(len(sizes)))

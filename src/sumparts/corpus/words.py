@@ -22,7 +22,7 @@ class Words:
     """Also one longer than `positions`: the end counts as an opening."""
 
     @classmethod
-    def of(cls, tokens: Tokens) -> "Words":
+    def of(cls, tokens: Tokens) -> Words:
         attached = pl.col("space") == ""
         joiner = tokens.where(pl.col("form").is_in(["-", "‐", "‑", "_"]) & attached)
         joiner[:1] = joiner[-1:] = False

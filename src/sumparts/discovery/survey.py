@@ -33,7 +33,7 @@ class Survey:
     profiles: Profiles | None
 
     @classmethod
-    def of(cls, store: Store, threads: int | None = None) -> "Survey":
+    def of(cls, store: Store, threads: int | None = None) -> Survey:
         corpus = store.corpus and store.corpus.on_threads(threads)
         phrases = shortlist(store, _UNLISTED_MIN_COUNT, listed_only=corpus is None)
         if corpus is None:

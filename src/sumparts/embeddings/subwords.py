@@ -36,7 +36,7 @@ def find_subwords(keys: pl.Series, settings: VectorSettings) -> Subwords:
     shared, own = is_shared[ids], np.arange(len(keys))
     rows = np.concatenate([own, len(keys) - 1 + np.cumsum(is_shared)[ids[shared]]])
     private = np.bincount(owners[~shared], minlength=len(keys))
-    weights = np.concatenate([1 + private, np.ones(shared.sum())])
+    weights = np.concatenate([1 + private, np.ones(shared.sum())], dtype=np.float64)
     owners = np.concatenate([own, owners[shared]])
     weights /= np.bincount(owners, weights)[owners]
     order = np.argsort(owners, kind="stable")

@@ -20,7 +20,7 @@ class Vocabulary:
     """For each key of the stream, its row here or -1."""
 
     @classmethod
-    def of(cls, stream: Stream, min_count: int, min_phrase_count: int | None) -> "Vocabulary":
+    def of(cls, stream: Stream, min_count: int, min_phrase_count: int | None) -> Vocabulary:
         if not (stream.counts >= min_count).any():
             raise DataError(
                 f"no word occurs {min_count} times; give more text or lower --min-count"

@@ -21,7 +21,7 @@ class Geometry:
     """Zero for a phrase that was read alone."""
 
     @classmethod
-    def of(cls, centred_states: Floats) -> "Geometry":
+    def of(cls, centred_states: Floats) -> Geometry:
         modifier, head, context = unit(centred_states).transpose(1, 0, 2)
         return cls(modifier, head, np.nan_to_num(context))
 
@@ -71,7 +71,7 @@ class Probe:
     """From a score to the ends of its 80% interval."""
 
     @classmethod
-    def find(cls, fingerprint: str) -> "Probe | None":
+    def find(cls, fingerprint: str) -> Probe | None:
         if not (file := PROBES / f"{fingerprint}.npz").exists():
             return None
         with np.load(file) as arrays:
@@ -100,7 +100,7 @@ class Formula:
     norms: dict[str, tuple[float, float]]
 
     @classmethod
-    def measure(cls, layer: int, reference: Floats) -> "Formula":
+    def measure(cls, layer: int, reference: Floats) -> Formula:
         """`reference` holds the states of fixed uses, so that no score depends on its batch."""
         words = np.vstack([reference[:, 0], reference[:, 1]])
         centre = np.stack([words.mean(axis=0), words.mean(axis=0), reference[:, 2].mean(axis=0)])

@@ -62,7 +62,7 @@ class Grid:
     @classmethod
     def of(
         cls, cosine: Floats, hypernymy: Iterable[tuple[Cell, Floats]], *, as_published: bool
-    ) -> "Grid":
+    ) -> Grid:
         rows, scores = [], []
         for cell, values in hypernymy:
             rows += [{**vars(cell), "alpha": alpha} for alpha in ALPHAS]

@@ -25,7 +25,7 @@ class Cache:
     origin: str = ""
     """A fingerprint of what all entries depend on."""
 
-    def within(self, *inputs: object) -> "Cache":
+    def within(self, *inputs: object) -> Cache:
         """The same cache, for entries that also depend on `inputs`."""
         return replace(self, origin=fingerprint(self.origin, inputs))
 
@@ -90,5 +90,5 @@ def _is_whole(entry: Path) -> bool:
     """Checked by content: entries are hard links to a model's files, and share any damage."""
     try:
         return bool(json.loads((entry / _CHECKSUMS).read_bytes()) == _checksums(entry))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False

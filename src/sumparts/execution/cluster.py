@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from sumparts.errors import DataError, UsageError, import_extra
 from sumparts.execution.fingerprints import code_fingerprint
-from sumparts.execution.threads import Item, Result, in_order
+from sumparts.execution.threads import in_order
 from sumparts.execution.workers import Reported, Workers, call_elsewhere, relay
 
 ray = import_extra("ray", "ray", "--ray")
@@ -29,12 +29,14 @@ log = logging.getLogger(__name__)
 class Cluster(Workers):
     """Ray runs a job again if its node dies, which is safe because jobs write only whole files."""
 
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def map[Item, Result](
+        self, function: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
         return _run(function, items, cores=1)
 
     map_python = map
 
-    def map_trainings(
+    def map_trainings[Item, Result](
         self, function: Callable[[Item, int], Result], items: Iterable[Item]
     ) -> Iterator[Result]:
         threads = min(self.threads, max(_cores().values()))
@@ -72,11 +74,13 @@ def _cores() -> dict[str, int]:
     return {node: count for node, count in cores.items() if count}
 
 
-def _run(function: Callable[[Item], Result], items: Iterable[Item], cores: int) -> Iterator[Result]:
+def _run[Item, Result](
+    function: Callable[[Item], Result], items: Iterable[Item], cores: int
+) -> Iterator[Result]:
     # In a list, Ray passes the reference on, and each worker unpacks the function only once.
     submit = partial(_call.options(num_cpus=cores).remote, [ray.put(function)])
 
-    def start(item: Item) -> "Future[Reported[Result]]":
+    def start(item: Item) -> Future[Reported[Result]]:
         task = submit(item)
         future: Future[Reported[Result]] = task.future()
         future.add_done_callback(partial(_stop_if_cancelled, task))
@@ -87,7 +91,7 @@ def _run(function: Callable[[Item], Result], items: Iterable[Item], cores: int) 
         yield from map(relay, in_order(start, items, at_once))
 
 
-def _stop_if_cancelled(task: object, future: "Future[Any]") -> None:
+def _stop_if_cancelled(task: object, future: Future[Any]) -> None:
     # After a shutdown, any call to Ray would start a new one.
     if future.cancelled() and ray.is_initialized():
         ray.cancel(task)

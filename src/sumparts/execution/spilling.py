@@ -22,7 +22,7 @@ _PART_SHARE = 1 / 8
 
 @dataclass(frozen=True)
 class LargeTables:
-    _database: "DuckDBPyConnection"
+    _database: DuckDBPyConnection
     _gigabytes: float
     _sizes: dict[str, float] = field(default_factory=dict)
 

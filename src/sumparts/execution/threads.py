@@ -5,12 +5,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import TypeVar
 
 from sumparts.config import check_range
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 _SECONDS_DEAF = 0.2
 
 
@@ -24,7 +21,7 @@ def thread_count(requested: int | None) -> int:
     return os.cpu_count() or 1
 
 
-def ordered_map(
+def ordered_map[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], threads: int
 ) -> Iterator[Result]:
     """Like `map`, reading only a few items ahead so that a stream is never held whole."""
@@ -35,8 +32,8 @@ def ordered_map(
         yield from in_order(lambda item: pool.submit(function, item), items, threads)
 
 
-def in_order(
-    submit: Callable[[Item], "Future[Result]"],
+def in_order[Item, Result](
+    submit: Callable[[Item], Future[Result]],
     items: Iterable[Item],
     at_once: int,
     *,
@@ -57,7 +54,7 @@ def in_order(
             future.cancel()
 
 
-def _result(future: "Future[Result]") -> Result:
+def _result[Result](future: Future[Result]) -> Result:
     """Once Polars is imported, Ctrl-C no longer breaks into a wait that has no time limit."""
     while not future.done():
         with suppress(TimeoutError):

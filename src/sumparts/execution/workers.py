@@ -17,9 +17,9 @@ from pathlib import Path
 
 from sumparts.config import DEFAULT_MEMORY, check_range
 from sumparts.errors import DataError
-from sumparts.execution.threads import Item, Result, in_order, ordered_map
+from sumparts.execution.threads import in_order, ordered_map
 
-Reported = tuple[Result, list[tuple[int, str]]]
+type Reported[Result] = tuple[Result, list[tuple[int, str]]]
 """A result from another process, with the level and the text of each message logged on the way."""
 
 _LEAST_MEMORY = 0.25
@@ -48,11 +48,13 @@ class Workers:
         """Whether a seed fixes a training. One that it did not fix must not stand in for one."""
         return self.threads == 1
 
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def map[Item, Result](
+        self, function: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
         """For jobs that take one core each. Results come in order."""
         return ordered_map(function, items, self.threads)
 
-    def map_python(
+    def map_python[Item, Result](
         self, function: Callable[[Item], Result], items: Iterable[Item]
     ) -> Iterator[Result]:
         """Like `map`, for jobs that hold the interpreter lock and so need a process each."""
@@ -71,7 +73,7 @@ class Workers:
         )  # fmt: skip
         newest: deque[Future[Reported[Result]]] = deque(maxlen=1)
 
-        def submit(item: Item) -> "Future[Reported[Result]]":
+        def submit(item: Item) -> Future[Reported[Result]]:
             newest.append(pool.submit(call_elsewhere, function, item))
             return newest[0]
 
@@ -90,7 +92,7 @@ class Workers:
             raise
         pool.shutdown()
 
-    def map_trainings(
+    def map_trainings[Item, Result](
         self, function: Callable[[Item, int], Result], items: Iterable[Item]
     ) -> Iterator[Result]:
         """For jobs that each fill a machine. The function is told how many threads it has."""
@@ -105,7 +107,9 @@ class Workers:
             yield Path(folder).absolute()
 
 
-def call_elsewhere(function: Callable[[Item], Result], item: Item) -> Reported[Result]:
+def call_elsewhere[Item, Result](
+    function: Callable[[Item], Result], item: Item
+) -> Reported[Result]:
     """What a worker process runs. It has one core, and no terminal for its messages."""
     os.environ.setdefault("POLARS_MAX_THREADS", "1")
     log, messages = logging.getLogger("sumparts"), BufferingHandler(_MOST_MESSAGES)
@@ -114,7 +118,7 @@ def call_elsewhere(function: Callable[[Item], Result], item: Item) -> Reported[R
     return function(item), [(record.levelno, record.getMessage()) for record in messages.buffer]
 
 
-def relay(reported: Reported[Result]) -> Result:
+def relay[Result](reported: Reported[Result]) -> Result:
     """Log here what another process logged, and return its result."""
     result, messages = reported
     for level, text in messages:

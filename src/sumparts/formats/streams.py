@@ -191,7 +191,7 @@ def read_json_lines(lines: Iterable[str], name: str) -> Iterator[tuple[int, dict
             continue
         try:
             record = json.loads(line)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             record = None
         if not isinstance(record, dict):
             raise DataError(f"{name}, line {number}: not a JSON object; write one on each line")

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from sumparts.errors import DataError, import_extra
+from sumparts.errors import DataError
 from sumparts.formats.xml import closed_elements
 
 # MediaWiki itself refuses a page of more than 2 MB.
@@ -43,7 +43,6 @@ def is_dump(start: str) -> bool:
 
 def read_dump(chunks: Iterable[str], name: str, block_size: int) -> Iterator[Wikitext]:
     """Blocks of about `block_size` characters. Of a page's revisions, the last is read."""
-    import_extra("mwparserfromhell", "wiki", f"{name}, a MediaWiki dump,")
     namespaces: dict[str | None, str] = {}
     skipped: Counter[str] = Counter()
     pages: list[str] = []

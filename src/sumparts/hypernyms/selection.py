@@ -16,7 +16,7 @@ class Hierarchy:
     """The paper's sets H: the best k pairs of each target, those of a lexicon first."""
 
     @classmethod
-    def of(cls, ranked: pl.LazyFrame, targets: pl.Series, settings: PairSettings) -> "Hierarchy":
+    def of(cls, ranked: pl.LazyFrame, targets: pl.Series, settings: PairSettings) -> Hierarchy:
         """`ranked` is what `rank_pairs` wrote. Only the chosen rows of it are held."""
         is_trusted = pl.col("count").is_null()
         edges = pl.concat(

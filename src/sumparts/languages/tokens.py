@@ -39,7 +39,7 @@ class Tokens:
         """The sentence that each token is in."""
         return np.repeat(np.arange(len(self.sentence_starts)), np.diff(self.sentence_bounds))
 
-    def with_types(self, types: pl.DataFrame, ids: Integers | None = None) -> "Tokens":
+    def with_types(self, types: pl.DataFrame, ids: Integers | None = None) -> Tokens:
         return replace(self, types=types, ids=self.ids if ids is None else ids)
 
     def column(self, expression: pl.Expr) -> Integers:

@@ -52,7 +52,7 @@ class Folder:
     def _manifest(self) -> dict[str, Any] | None:
         try:
             manifest = json.loads((self.path / MANIFEST).read_bytes())
-        except (OSError, ValueError, RecursionError):
+        except OSError, ValueError, RecursionError:
             return None
         return manifest if isinstance(manifest, dict) and manifest.get("format") == FORMAT else None
 

@@ -60,7 +60,7 @@ class StoredLearner:
         return {name: self.store.folder.read_vectors(name) for name in ("vectors", second)}
 
     @cached_property
-    def _encoder_features(self) -> "EncoderFeatures | None":
+    def _encoder_features(self) -> EncoderFeatures | None:
         if self.recipe.encoder is None:
             return None
         from sumparts.encoders.features import EncoderFeatures

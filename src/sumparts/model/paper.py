@@ -59,7 +59,7 @@ class Targets:
     words: pl.Series
 
     @classmethod
-    def of(cls, query: Query, store: Store) -> "Targets":
+    def of(cls, query: Query, store: Store) -> Targets:
         return cls(query.stored_keys, query.parts, store.space.table["key"])
 
     @property

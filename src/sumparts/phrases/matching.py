@@ -26,7 +26,7 @@ class Matches:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def __getitem__(self, chosen: Flags | Integers | slice) -> "Matches":
+    def __getitem__(self, chosen: Flags | Integers | slice) -> Matches:
         return Matches(self.starts[chosen], self.ends[chosen], self.phrases[chosen])
 
 

@@ -91,7 +91,7 @@ class PhraseWords:
     """For each phrase: how many words it has, and the place of its head among all the words."""
 
     @classmethod
-    def of(cls, lists: pl.Series, language: Language) -> "PhraseWords":
+    def of(cls, lists: pl.Series, language: Language) -> PhraseWords:
         """`lists` has the words of each phrase, as `Language.split_words` gives them."""
         spelled, lengths = lists.explode(), lists.list.len().cast(pl.Int64).to_numpy()
         keys, head_places = language.analyse_phrases(spelled, lengths)

@@ -73,7 +73,7 @@ class Finder:
         settings: ScanSettings,
         allow: Iterable[str] = (),
         phrases: Iterable[str] | None = None,
-    ) -> "Finder":
+    ) -> Finder:
         wanted = None if phrases is None else _keyed_list(phrases, store.language)
         return cls(store, settings, _keyed_list(allow, store.language), wanted)
 

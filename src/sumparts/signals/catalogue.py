@@ -1,7 +1,6 @@
 """The names of the signals, by kind of evidence, and how stored ones are kept and pooled."""
 
 from functools import cache
-from typing import TypeVar
 
 import polars as pl
 
@@ -67,10 +66,9 @@ _STEPS = 100
 # Past this many uses a source is reliable, and should not drown the other.
 _MOST_USES = 100
 _HALF_TRUSTED_USES = 10
-Uses = TypeVar("Uses", Floats, pl.Expr)
 
 
-def trust(uses: Uses) -> Uses:
+def trust[Uses: (Floats, pl.Expr)](uses: Uses) -> Uses:
     """From 0 to 1: how far the mean context of a phrase with so many uses can be trusted."""
     return uses / (uses + _HALF_TRUSTED_USES)
 

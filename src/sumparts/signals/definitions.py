@@ -25,7 +25,7 @@ class Definitions:
     vectors: Floats
 
     @classmethod
-    def of(cls, lexicon: Lexicon, language: Language, space: WordSpace) -> "Definitions":
+    def of(cls, lexicon: Lexicon, language: Language, space: WordSpace) -> Definitions:
         texts = lexicon.senses["definition"].drop_nulls().unique(maintain_order=True)
         spelled = (
             language.split_words(texts).to_frame("word").with_row_index("text").explode("word")

@@ -1,6 +1,7 @@
 """The phrase's hypernyms against those of its words, in the Poincare ball (Eq. 6)."""
 
 import logging
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,7 +29,7 @@ class HypernymSets:
     names: pl.Series
 
     @classmethod
-    def of(cls, top_pairs: pl.DataFrame, embedding: Vectors) -> "HypernymSets":
+    def of(cls, top_pairs: pl.DataFrame, embedding: Vectors) -> HypernymSets:
         pairs = top_pairs.with_columns(point=find_keys(top_pairs["hypernym"], embedding.keys))
         pairs = pairs.filter(pl.col("point") >= 0)
         terms = pairs["hyponym"].unique(maintain_order=True)
@@ -89,6 +90,6 @@ def hypernymy_signals(
 
 def _best(similarities: Floats) -> tuple[Floats, tuple[Integers, ...]]:
     """For each item of the first axis: its highest value, NaN aside, and where that stands."""
-    flat = similarities.reshape(-1, np.prod(similarities.shape[1:]))
+    flat = similarities.reshape(-1, math.prod(similarities.shape[1:]))
     places = np.nan_to_num(flat, nan=-1).argmax(axis=1)
     return flat[np.arange(len(flat)), places], np.unravel_index(places, similarities.shape[1:])

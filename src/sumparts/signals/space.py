@@ -48,7 +48,7 @@ class WordSpace:
 
 
 def _rarity(counts: Integers) -> Floats:
-    weights: Floats = _HALF_WEIGHT_SHARE / (_HALF_WEIGHT_SHARE + counts / max(counts.sum(), 1))
+    weights: Floats = _HALF_WEIGHT_SHARE / (_HALF_WEIGHT_SHARE + counts / max(int(counts.sum()), 1))
     return weights.astype(np.float32)
 
 

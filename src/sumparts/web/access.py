@@ -37,7 +37,7 @@ class Access:
     """None where only this computer can connect, and whoever does is the moderator."""
 
     @classmethod
-    def of(cls, host: str, public_names: Sequence[str] = ()) -> "Access":
+    def of(cls, host: str, public_names: Sequence[str] = ()) -> Access:
         """A public name means that a proxy lets others in, even to a server on loopback."""
         if _is_loopback(host) and not public_names:
             return cls(frozenset(["localhost"]), None)

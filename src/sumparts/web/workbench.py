@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
 
@@ -19,8 +19,6 @@ from sumparts.model.poincare_disk import Atlas
 from sumparts.model.store import BUNDLED
 from sumparts.records import Method
 from sumparts.web.batching import Batcher
-
-Made = TypeVar("Made")
 
 
 class Workbench:
@@ -78,7 +76,7 @@ class Workbench:
         store = self.model(project.lang).store
         return self._once(project, lambda: Pool.of(store, project.items()["phrase"]))
 
-    def _once(self, name: Hashable, make: Callable[[], Made]) -> Made:
+    def _once[Made](self, name: Hashable, make: Callable[[], Made]) -> Made:
         """Like `functools.cache`, but requests that arrive while a thing is made wait for it."""
         with self._locks.setdefault(name, threading.Lock()):
             if name not in self._made:

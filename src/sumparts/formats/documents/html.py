@@ -45,10 +45,6 @@ _SEPARATORS = {
     **dict.fromkeys([*INLINE_CODE, "img"], OBJECT),
     **dict.fromkeys(["br", "sub", "sup"], " "),
 }
-# Inside a script, "<!--" opens no comment.
-_SCRIPT_OR_COMMENT = re.compile(
-    r"<script\b.*?(?:</script|\Z)|<!(?=--).*?-->|(?P<unclosed><!--.*)", re.S | re.I
-)
 _ENTITY = re.compile(ENTITY)
 
 
@@ -85,13 +81,7 @@ class TextFinder(HTMLParser):
         self._source, self._separator = source, BREAK
         self._spans: list[Edit] = []
         self._text_start: int | None = None
-        # A comment that never ends hides the rest, and after the last ">" there is no tag. The
-        # parser of Python 3.11 takes quadratic time over both, and gives up on "<![".
-        for found in _SCRIPT_OR_COMMENT.finditer(source):
-            if found["unclosed"]:
-                source = source[: found.start()]
-        tags, last, rest = source.rpartition(">")
-        self.feed(tags.replace("<![", "<!_") + last + rest.replace("<", " "))
+        self.feed(source)
         self.close()
         self._end_text(len(source))
         return self._spans

@@ -27,7 +27,7 @@ class Prose:
     layers: tuple[Integers, ...] = ()
     """For each round of edits: their starts and ends in the new text, then in the old."""
 
-    def edit(self, edits: Iterable[Edit]) -> "Prose":
+    def edit(self, edits: Iterable[Edit]) -> Prose:
         """Apply edits that are in order and do not overlap."""
         pieces, rows, done, size = [], [(0, 0, 0, 0)], 0, 0
         for start, end, replacement in edits:
@@ -39,10 +39,10 @@ class Prose:
             return self
         return Prose("".join([*pieces, self.text[done:]]), (*self.layers, np.array(rows).T))
 
-    def sub(self, pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str]) -> "Prose":
+    def sub(self, pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str]) -> Prose:
         return self.edit((*match.span(), replace(match)) for match in pattern.finditer(self.text))
 
-    def keep(self, spans: Iterable[Edit]) -> "Prose":
+    def keep(self, spans: Iterable[Edit]) -> Prose:
         """Keep only these spans. The text of each goes before it, in place of what was dropped."""
         edits, done = [], 0
         for start, end, separator in spans:

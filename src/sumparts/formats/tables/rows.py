@@ -35,7 +35,7 @@ class Rows:
     """How many cells of each row hold more than white space."""
 
     @classmethod
-    def of(cls, cells: pl.Series, lines: Integers, widths: Integers) -> "Rows":
+    def of(cls, cells: pl.Series, lines: Integers, widths: Integers) -> Rows:
         """Every row has a cell or more. Empty rows are left out."""
         starts = np.cumsum(widths) - widths
         is_filled = (cells.str.strip_chars() != "").to_numpy()
@@ -44,12 +44,12 @@ class Rows:
         return cls(cells, lines, starts, widths, last - starts + 1, filled)[filled > 0]
 
     @classmethod
-    def of_lists(cls, lists: pl.Series, first_line: int) -> "Rows":
+    def of_lists(cls, lists: pl.Series, first_line: int) -> Rows:
         widths = lists.list.len().cast(pl.Int64).to_numpy()
         return cls.of(lists.explode().fill_null(""), np.arange(len(lists)) + first_line, widths)
 
     @classmethod
-    def batches(cls, rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator["Rows"]:
+    def batches(cls, rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Rows]:
         remaining = iter(rows)
         while True:
             lines, widths, cells = [], [], list[str]()
@@ -66,7 +66,7 @@ class Rows:
     def __len__(self) -> int:
         return len(self.lines)
 
-    def __getitem__(self, kept: slice | Flags) -> "Rows":
+    def __getitem__(self, kept: slice | Flags) -> Rows:
         fields = self.lines, self.starts, self.widths, self.extents, self.filled
         return Rows(self.cells, *(field[kept] for field in fields))
 
@@ -79,7 +79,7 @@ class Rows:
         found = nullable(np.where(place < self.widths, self.starts + place, -1))
         return self.cells.gather(found).fill_null("")
 
-    def without_text_marks(self) -> "Rows":
+    def without_text_marks(self) -> Rows:
         """The "'" that keeps a spreadsheet from running a cell, which our own CSV has too."""
         if not self.cells.str.starts_with("'").any():
             return self

@@ -25,7 +25,7 @@ class Table:
         found = [headers[key] for key in map(header_key, names) if key in headers]
         return self.cells[found[0]] if found else None
 
-    def filter(self, kept: pl.Series) -> "Table":
+    def filter(self, kept: pl.Series) -> Table:
         return Table(self.name, self.cells.filter(kept), self.lines.filter(kept))
 
     def numbers(self, column: pl.Series) -> pl.Series:

@@ -1,13 +1,11 @@
 """One spelling for a word, whatever its stress marks, its encoding and its stray Latin letters."""
 
 import re
-from typing import TypeVar
 
 import polars as pl
 
 from sumparts.indexing import remembered_for_few
 
-Text = TypeVar("Text", pl.Series, pl.Expr)
 _LOOKALIKES = str.maketrans("abcehkmoptxyABCEHKMOPTXY", "авсенкмортхуАВСЕНКМОРТХУ")
 _LOOKALIKE_RUN = re.compile(
     r"(?<![^\W\d_])(?=[abcehkmoptxy]*[а-яё])[а-яёabcehkmoptxy]+(?![^\W\d_])", re.I
@@ -38,7 +36,7 @@ def tidy(texts: pl.Series) -> pl.Series:
     )
 
 
-def without_dots(words: Text) -> Text:
+def without_dots[Text: (pl.Series, pl.Expr)](words: Text) -> Text:
     """е for ё: most writers leave the dots out."""
     return words.str.replace_all("ё", "е", literal=True)
 

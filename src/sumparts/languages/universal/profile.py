@@ -25,7 +25,7 @@ class Profile:
     feminine_plural: str | None = None
 
     @classmethod
-    def of(cls, code: str) -> "Profile":
+    def of(cls, code: str) -> Profile:
         types = tomllib.loads(_TYPES.read_text(encoding="utf-8"))
         file = _PROFILES / f"{code}.toml"
         own = tomllib.loads(file.read_text(encoding="utf-8")) if file.exists() else {}
