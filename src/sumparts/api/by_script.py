@@ -11,6 +11,8 @@ from sumparts.languages.scripts import phrase_languages
 from sumparts.records import Method
 from sumparts.scoring.interface import PhraseScorer
 
+_ROWS_AT_ONCE = 10_000
+
 
 class ByScript(PhraseScorer):
     """Scores Cyrillic phrases as Russian and others as English, loading each model if needed."""
@@ -46,7 +48,19 @@ class ByScript(PhraseScorer):
         for code in masks.keys() - self._models.keys():
             self._models[code] = load(code)
         tables = [function(self._models[code], mask) for code, mask in masks.items()]
-        if len(tables) == 1:
-            return tables[0]
-        places = np.concatenate([mask.arg_true() for mask in masks.values()])
-        return pl.concat(tables)[places.argsort()]
+        return tables[0] if len(tables) == 1 else _interleave(tables, list(masks.values()))
+
+
+def _interleave(tables: list[pl.DataFrame], masks: list[pl.Series]) -> pl.DataFrame:
+    """Each table's rows at the places of its mask.
+
+    A long list is mostly in one language, and a stretch that has no other needs no copy.
+    """
+    places = [mask.arg_true().to_numpy() for mask in masks]
+    stretches = []
+    for start in range(0, len(masks[0]), _ROWS_AT_ONCE):
+        own = [slice(*p.searchsorted([start, start + _ROWS_AT_ONCE])) for p in places]
+        rows = pl.concat([table[part] for table, part in zip(tables, own, strict=True)])
+        order = np.concatenate([p[part] for p, part in zip(places, own, strict=True)])
+        stretches.append(rows[order.argsort()] if (order[1:] < order[:-1]).any() else rows)
+    return pl.concat(stretches)
