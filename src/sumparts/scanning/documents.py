@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -36,7 +37,7 @@ class Scanned:
     def findings(self) -> pl.DataFrame:
         """`FINDING_FIELDS`, with offsets into the source."""
         if self.uses.is_empty():
-            return pl.DataFrame(schema=FINDING_FIELDS)
+            return _no_findings().clone()
         source = self.document.source
         starts, ends = self.document.prose.locate(*self.uses["start", "end"].to_numpy().T)
         openings = np.array(line_starts(source))
@@ -52,8 +53,14 @@ class Scanned:
         return pl.DataFrame(dict(zip(FINDING_FIELDS, columns, strict=True)), schema=FINDING_FIELDS)
 
 
+@cache
+def _no_findings() -> pl.DataFrame:
+    """Most short texts have none, and making this takes as long as scanning one."""
+    return pl.DataFrame(schema=FINDING_FIELDS)
+
+
 def all_findings(scanned: Iterable[Scanned]) -> pl.DataFrame:
-    return pl.concat([pl.DataFrame(schema=FINDING_FIELDS), *(each.findings() for each in scanned)])
+    return pl.concat([_no_findings(), *(each.findings() for each in scanned)])
 
 
 def scan_documents(
