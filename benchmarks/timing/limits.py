@@ -32,7 +32,7 @@ from timing.running import THREADS, Peer, Row
 from timing.training import MODELS
 
 _SUMS = 6
-_EPOCHS = {"cbow": 5, "skipgram": 2, "fasttext": 1, "cbow-750": 1, "skipgram-750": 1}
+_TURNS = 2
 
 
 @kernel
@@ -54,33 +54,44 @@ def _change_rows(matrix, rows):
         simd.scale_row(matrix, rows[turn], 0.5)
 
 
-def _on_all_threads(work: Callable[[int], object]) -> float:
-    return min(timed(lambda: list(ordered_map(work, range(THREADS), THREADS)))[0] for _ in range(3))
+def _best(job: Callable[[int], object], turns: int) -> tuple[float, float]:
+    """The least seconds on all threads and on one, in turns, as a shared machine's speed drifts."""
+    runs = [[timed(partial(job, threads))[0] for threads in (THREADS, 1)] for _ in range(turns)]
+    shared, alone = map(min, zip(*runs, strict=True))
+    return shared, alone
 
 
-def arithmetic_limit() -> float:
-    """Operations a second."""
+def _limit(work: Callable[[int], object], amount: int) -> tuple[float, float]:
+    """The `amount` that all threads do in a second, and their gain over one."""
+    shared, alone = _best(lambda threads: list(ordered_map(work, range(THREADS), threads)), 3)
+    return amount / shared, alone / shared
+
+
+def arithmetic_limit() -> tuple[float, float]:
+    """In operations."""
     turns = 30_000_000
-    seconds = _on_all_threads(lambda _: _multiply_add(simd.aligned_rows(_SUMS, 16, "f4"), turns))
-    return THREADS * turns * _SUMS * 16 * 2 / seconds
+    operations = THREADS * turns * _SUMS * 16 * 2
+    return _limit(lambda _: _multiply_add(simd.aligned_rows(_SUMS, 16, "f4"), turns), operations)
 
 
-def memory_limit(dim: int) -> float:
-    """Rows a second."""
+def memory_limit(dim: int) -> tuple[float, float]:
+    """In rows."""
     matrix = simd.aligned_rows(200_000_000 // dim, dim, np.float32)
     rows = np.random.default_rng(0).integers(len(matrix), size=(THREADS, len(matrix)))
-    return rows.size / _on_all_threads(lambda thread: _change_rows(matrix, rows[thread]))
+    return _limit(lambda thread: _change_rows(matrix, rows[thread]), rows.size)
 
 
 def _compare(
     name: str, train: Callable[[int], object], dim: int, operations: float, rows: float
 ) -> Iterator[Row]:
-    seconds, alone = timed(lambda: train(THREADS))[0], timed(lambda: train(1))[0]
-    fastest, widest = arithmetic_limit(), memory_limit(dim)
+    seconds, alone = _best(train, _TURNS)
+    (fastest, arithmetic_gain), (widest, memory_gain) = arithmetic_limit(), memory_limit(dim)
     row = partial(Row, name, "API, warm", "training alone", seconds, None)
     yield row(Peer("one thread", alone))
-    yield row(Peer("arithmetic limit", operations / fastest), f"{fastest / 1e9:.0f} GFLOP/s")
-    yield row(Peer("memory limit", rows / widest), f"{widest * 4 * dim / 1e9:.0f} GB/s each way")
+    note = f"{fastest / 1e9:.0f} GFLOP/s, {arithmetic_gain:.2f}x one thread's"
+    yield row(Peer("arithmetic limit", operations / fastest), note)
+    note = f"{widest * 4 * dim / 1e9:.0f} GB/s each way, {memory_gain:.2f}x one thread's"
+    yield row(Peer("memory limit", rows / widest), note)
 
 
 def _word2vec_work(
@@ -120,10 +131,10 @@ def word2vec(models: dict[str, VectorSettings], inputs: Inputs) -> Iterator[Row]
 
 
 def poincare(inputs: Inputs) -> Iterator[Row]:
-    """Ten epochs, with the indexing of the graph."""
+    """The default number of epochs, with the indexing of the graph."""
     if inputs.size == "small":
         return
-    pairs, ball = read_pairs(inputs.edges()), PoincareSettings(epochs=10, burn_in=0)
+    pairs, ball = read_pairs(inputs.edges()), PoincareSettings(burn_in=0)
     train_poincare(pairs[:10], ball, quiet=True)
     # Measuring a point against the hyponym takes 5 operations a dimension, and moving both takes 7.
     steps, others = ball.epochs * len(pairs), ball.negative + 1
@@ -136,13 +147,12 @@ def poincare(inputs: Inputs) -> Iterator[Row]:
     )
 
 
-def _models(dim: int) -> dict[str, VectorSettings]:
-    chosen = (name for name in _EPOCHS if MODELS[name].dim == dim)
-    return {name: replace(MODELS[name], epochs=_EPOCHS[name]) for name in chosen}
+def _models(dim: int, **changes: float) -> dict[str, VectorSettings]:
+    return {name: replace(own, **changes) for name, own in MODELS.items() if own.dim == dim}
 
 
 FEATURES = {
     "limits": partial(word2vec, _models(100)),
-    "limits-750": partial(word2vec, _models(750)),
+    "limits-750": partial(word2vec, _models(750, sample=1e-5, epochs=1)),
     "limits-poincare": poincare,
 }

@@ -14,15 +14,16 @@ from sumparts.formats.vectors import read_vectors
 from timing.inputs import Inputs, lines_in, words_in
 from timing.running import SUMPARTS, THREADS, Row, peer, quoted, time_job
 
-# The rates are those of the word2vec and fastText tools; the rest of 750-d is the paper's.
-_PAPER = {"dim": 750, "negative": 25, "sample": 1e-6, "epochs": 3}
+# The rates are those of the word2vec and fastText tools. The paper's sample of 1e-6 is for billions
+# of words, and would leave too few of these to learn from.
+_PAPER = {"dim": 750, "negative": 25, "epochs": 1}
 MODELS = {
     "cbow": VectorSettings("cbow", rate=0.05),
     "skipgram": VectorSettings("skipgram", rate=0.025),
     "fasttext": VectorSettings("fasttext", rate=0.05, epochs=3),
-    "cbow-750": VectorSettings("cbow", rate=0.05, **_PAPER | {"sample": 1e-5}),
+    "cbow-750": VectorSettings("cbow", rate=0.05, sample=1e-5, **_PAPER | {"epochs": 3}),
     "skipgram-750": VectorSettings("skipgram", rate=0.025, **_PAPER),
-    "fasttext-750": VectorSettings("fasttext", rate=0.05, **_PAPER | {"epochs": 1}),
+    "fasttext-750": VectorSettings("fasttext", rate=0.05, **_PAPER),
 }
 _OPTIONS = ("dim", "epochs", "negative", "sample", "rate")
 _POINCARE_EPOCHS = 50
