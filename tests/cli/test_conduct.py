@@ -289,3 +289,10 @@ def test_ctrl_c_leaves_no_traceback_and_no_file(tmp_path, command):
         pipe.close()
         assert (process.stderr.read(), process.wait()) == (b"", 130)
     assert set(tmp_path.iterdir()) == before
+
+
+def test_a_command_that_loaded_torchs_compiler_ends_quietly():
+    pytest.importorskip("triton", reason='needs pip install ".[neural]"')
+    program = "import triton; from sumparts.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", program, "--version"], capture_output=True)
+    assert (done.stderr, done.returncode) == (b"", 0)

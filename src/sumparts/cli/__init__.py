@@ -74,7 +74,7 @@ def main() -> None:
     # Collecting cycles among the objects of imports, at the start and at the end, takes a tenth
     # of a short command.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
     # Unwinding removes a half-written model, which the default action would leave behind.
     for stop in signal.Signals:
         # A hang-up that nohup ignores stays ignored.
@@ -91,6 +91,12 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         code = code or 1
     sys.exit(code)
+
+
+def _skip_last_collection() -> None:
+    # Triton, which comes with torch, would report each of its objects as a leak.
+    if "triton" not in sys.modules:
+        gc.freeze()
 
 
 def run_command(arguments: list[str]) -> int:
