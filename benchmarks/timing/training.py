@@ -60,7 +60,10 @@ def word2vec(name: str, inputs: Inputs) -> Iterator[Row]:
     tokens, settings, theirs = inputs.tokens(), MODELS[name], inputs.file("theirs.bin")
     _compile(inputs, settings.architecture)
     gensim = peer("gensim", "embed", tokens, json.dumps(asdict(settings)), inputs.whole, theirs)
-    job = _corpus_job(tokens, settings, *_OPTIONS)
+    # Within an epoch, each of gensim's threads lowers the rate by only its own share of the words.
+    # Ours starts higher by so much that the two means are equal.
+    rate = settings.rate * (1 + (1 - 1 / THREADS) / settings.epochs)
+    job = _corpus_job(tokens, replace(settings, rate=rate), *_OPTIONS)
     for row in _embed(name, inputs, words_in(tokens), *job, against=gensim):
         files = [inputs.file("ours.bin"), *[theirs] * inputs.whole]
         found = (similarity(read_vectors(file), inputs.data)["MEN"] for file in files)
