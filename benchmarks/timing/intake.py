@@ -3,6 +3,7 @@
 import re
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from measuring import timed
@@ -14,7 +15,7 @@ from sumparts.languages import get_language
 from sumparts.languages.russian.tagger import load_tagger
 from timing.inputs import Inputs
 from timing.peers import load_spacy
-from timing.running import THREADS, Peer, Row, pinned
+from timing.running import THREADS, Peer, Row, best_in_turns, pinned
 
 _PEER_CHARACTERS = 300_000
 
@@ -41,6 +42,10 @@ def _ours(text: str, lang: str, threads: int) -> float:
         return seconds(text)
 
 
+def _on_cores(text: str, lang: str, cores: int) -> float:
+    return pinned(cores, _ours, text, lang, cores)
+
+
 def _spacy(text: str) -> float:
     """In memory."""
     nlp = load_spacy()
@@ -61,8 +66,9 @@ def intake(inputs: Inputs) -> Iterator[Row]:
         text = _text(inputs, lang)
         sample, size = text[:_PEER_CHARACTERS], f"{len(text.split()):,} words"
         peer = Peer(name, pinned(1, theirs, sample) * len(text) / len(sample))
-        alone = pinned(1, _ours, text, lang, 1)
+        alone = _on_cores(text, lang, 1)
         yield Row(f"intake, {lang}", "API, warm, 1 core", size, alone, None, peer)
         if (lang, inputs.size) == ("en", "large"):
-            shared, peer = pinned(THREADS, _ours, text, lang, THREADS), Peer("one core", alone)
+            shared, alone = best_in_turns(partial(_on_cores, text, lang), 3)
+            peer = Peer("one core", alone)
             yield Row(f"intake, {lang}", f"API, warm, {THREADS} cores", size, shared, None, peer)

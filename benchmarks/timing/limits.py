@@ -28,7 +28,7 @@ from sumparts.execution import ordered_map
 from sumparts.execution.workers import Workers
 from sumparts.formats.pairs import read_pairs
 from timing.inputs import Inputs
-from timing.running import THREADS, Peer, Row
+from timing.running import THREADS, Peer, Row, best_in_turns
 from timing.training import MODELS
 
 _SUMS = 6
@@ -54,16 +54,11 @@ def _change_rows(matrix, rows):
         simd.scale_row(matrix, rows[turn], 0.5)
 
 
-def _best(job: Callable[[int], object], turns: int) -> tuple[float, float]:
-    """The least seconds on all threads and on one, in turns, as a shared machine's speed drifts."""
-    runs = [[timed(partial(job, threads))[0] for threads in (THREADS, 1)] for _ in range(turns)]
-    shared, alone = map(min, zip(*runs, strict=True))
-    return shared, alone
-
-
 def _limit(work: Callable[[int], object], amount: int) -> tuple[float, float]:
     """The `amount` that all threads do in a second, and their gain over one."""
-    shared, alone = _best(lambda threads: list(ordered_map(work, range(THREADS), threads)), 3)
+    shared, alone = best_in_turns(
+        lambda threads: timed(lambda: list(ordered_map(work, range(THREADS), threads)))[0], 3
+    )
     return amount / shared, alone / shared
 
 
@@ -84,7 +79,7 @@ def memory_limit(dim: int) -> tuple[float, float]:
 def _compare(
     name: str, train: Callable[[int], object], dim: int, operations: float, rows: float
 ) -> Iterator[Row]:
-    seconds, alone = _best(train, _TURNS)
+    seconds, alone = best_in_turns(lambda threads: timed(lambda: train(threads))[0], _TURNS)
     (fastest, arithmetic_gain), (widest, memory_gain) = arithmetic_limit(), memory_limit(dim)
     row = partial(Row, name, "API, warm", "training alone", seconds, None)
     yield row(Peer("one thread", alone))

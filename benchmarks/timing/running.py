@@ -55,6 +55,13 @@ def typical(*command: object, repeats: int = _REPEATS) -> Run:
     return statistics.median_low(runs)
 
 
+def best_in_turns(seconds_on: Callable[[int], float], turns: int) -> tuple[float, float]:
+    """The least seconds on all threads and on one, in turns, as a shared machine's speed drifts."""
+    runs = [[seconds_on(threads) for threads in (THREADS, 1)] for _ in range(turns)]
+    shared, alone = map(min, zip(*runs, strict=True))
+    return shared, alone
+
+
 def peer(name: str, function: str, *arguments: object) -> Peer:
     """Run one of peers.py. A name with a star marks a time that is partly extrapolated."""
     run = run_process(sys.executable, Path(__file__).with_name("peers.py"), function, *arguments)
