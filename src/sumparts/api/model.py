@@ -11,6 +11,7 @@ import polars as pl
 from sumparts.arguments import one_or_many, paired, phrases_and_sentences, strings
 from sumparts.config import ConcordanceOrder, ConcordanceSettings, ScanSettings
 from sumparts.errors import DataError, UsageError
+from sumparts.execution import thread_count
 from sumparts.model.methods import score_phrases
 from sumparts.model.store import BUNDLED, Store
 from sumparts.records import Explanation, ExportFormat, Kind, Markup, Method
@@ -105,6 +106,7 @@ class Model(PhraseScorer):
         max_literal: float = ScanSettings.max_literal,
         allow: Iterable[str] = (),
         phrases: Iterable[str] | None = None,
+        threads: int | None = None,
     ) -> pl.DataFrame:
         """Find the idiomatic phrases of a text, and judge each use in its sentence.
 
@@ -126,7 +128,8 @@ class Model(PhraseScorer):
 
         text = strings([text], "text")[0] or ""
         finder = Finder.of(self.store, ScanSettings(threshold, max_literal), allow, phrases)
-        return all_findings(scan_documents(finder, [parse_document(text, markup)]))
+        documents = [parse_document(text, markup)]
+        return all_findings(scan_documents(finder, documents, thread_count(threads)))
 
     def scan_sentences(
         self, phrases: Iterable[str | None], sentences: Iterable[str | None]
