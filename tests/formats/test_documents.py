@@ -76,6 +76,8 @@ def test_markdown(source, expected):
         ("a <code>red <b>tape</b></code> b", ["a ¤ b"]),
         ("<script>'<p>red tape'</script><style>p{}</style><pre>x</pre>y", ["y"]),
         ("<!doctype html>red <!-- cash cow -->tape <![if x]>", ["red tape"]),
+        ("<p>a<![CDATA[ cash cow ><p>red tape</p>", ["a", "red tape"]),
+        ("<p>red <![CDATA[cash cow]]>tape", ["red tape"]),
         ("<p>red tape<!-- never closed <p>cash cow", ["red tape"]),
         ("<script>a = '<!--'</script><p>red tape", ["red tape"]),
         ("1 < 2 red tape", ["1 < 2 red tape"]),

@@ -81,7 +81,8 @@ class TextFinder(HTMLParser):
         self._source, self._separator = source, BREAK
         self._spans: list[Edit] = []
         self._text_start: int | None = None
-        self.feed(source)
+        # To a browser "<![CDATA[" opens a comment that ends at ">"; the parser would await "]]>".
+        self.feed(source.replace("<![", "<!_"))
         self.close()
         self._end_text(len(source))
         return self._spans
