@@ -55,5 +55,4 @@ def code_fingerprint() -> str:
     """The version number is not enough: a clone keeps it from one commit to the next."""
     files = sorted({*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("languages/**/*.*")})
     code = files_fingerprint(file for file in files if "__pycache__" not in file.parts)
-    installed = (found for name in _TEXT_LIBRARIES for found in metadata.distributions(name=name))
-    return fingerprint(code, [library.version for library in installed])
+    return fingerprint(code, [metadata.version(name) for name in _TEXT_LIBRARIES])
